@@ -155,6 +155,7 @@ class CudaDevice final : public Device {
   }
 
   void release_block(void* block, std::size_t /*bytes*/) noexcept override {
+    cudaSetDevice(ordinal_);               // Or a new thread would open the first GPU.
     cudaStreamSynchronize(stream_.get());  // Queued work may still use the block.
     cudaFree(block);
     cudaGetLastError();

@@ -10,8 +10,10 @@
 namespace tgc::cuda {
 namespace {
 
+// Two resident blocks allow a thread 128 registers. Told nothing, the compiler saves registers by
+// waiting for some loads before it issues the rest.
 template <class Body>
-__global__ void __launch_bounds__(grid::kBlockThreads)
+__global__ void __launch_bounds__(grid::kBlockThreads, 2)
     run_block(const __grid_constant__ Body body, const __grid_constant__ grid::Geometry geometry) {
   const auto thread = static_cast<int>(threadIdx.x);
   if constexpr (Body::kCombined > 0) {

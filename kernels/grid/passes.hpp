@@ -38,31 +38,32 @@ struct PassBase {
     Memory::store(partials, partial_index(at.unit, sum, at.lane), static_cast<double>(total));
   }
 
+  /// Adds the next entries of a column, and moves the cell past them. All loads come before the
+  /// first store, so their latencies overlap. A branch in here would undo that: the compiler moves
+  /// an entry's loads into the branch that uses them.
+  template <int kCount, class State>
+  TGC_PORTABLE void add_entries(Cell& cell, const State& state, Total& sums) const {
+    std::array<decltype(kernel.fetch(cell)), kCount> entries;
+    Cell ahead = cell;
+    TGC_UNROLL(4)
+    for (int k = 0; k < kCount; ++k, ahead.entry += kSliceWidth) entries[k] = kernel.fetch(ahead);
+    TGC_UNROLL(4)
+    for (int k = 0; k < kCount; ++k, cell.entry += kSliceWidth) {
+      kernel.term(cell, state, entries[k], sums);
+    }
+  }
+
   template <class State>
   [[nodiscard]] TGC_PORTABLE Total sum_column(Cell cell, const State& state, Offset slice,
                                               int column) const {
     const Offset first = Memory::load(rows.slice_start, slice);
-    const auto depth =
-        static_cast<int>(Memory::load(rows.slice_start, slice + 1) - first) / kSliceWidth;
+    auto left = static_cast<int>(Memory::load(rows.slice_start, slice + 1) - first) / kSliceWidth;
+    cell.entry = first + column;
     Total sums{};
-    // A batch's loads all come before its first store, so their latencies overlap. Past the end of
-    // the column the last entry is fetched again, and dropped.
-    constexpr int kBatch = 4;
     TGC_UNROLL(1)
-    for (int k = 0; k < depth; k += kBatch) {
-      const Offset top = first + column + Offset{k} * kSliceWidth;
-      std::array<decltype(kernel.fetch(cell)), kBatch> entries;
-      TGC_UNROLL(4)
-      for (int j = 0; j < kBatch; ++j) {
-        cell.entry = top + Offset{j == 0 ? 0 : lesser(j, depth - 1 - k)} * kSliceWidth;
-        entries[j] = kernel.fetch(cell);
-      }
-      TGC_UNROLL(4)
-      for (int j = 0; j < kBatch; ++j) {
-        cell.entry = top + Offset{j} * kSliceWidth;
-        if (j == 0 || k + j < depth) kernel.term(cell, state, entries[j], sums);
-      }
-    }
+    for (; left >= 4; left -= 4) add_entries<4>(cell, state, sums);
+    if (left >= 2) add_entries<2>(cell, state, sums);
+    if (left % 2 == 1) add_entries<1>(cell, state, sums);
     return sums;
   }
 };
