@@ -1,0 +1,88 @@
+"""Prints each GPU target with its figure and verdict, from the folder that gpu-check fills.
+
+A step leaves a line `NAME OUTCOME` in the folder's `steps`, and its figures in `NAME.json`.
+"""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from report import Row, cell, markdown
+
+CHECKS = {
+    "tests": "All GPU tests pass",
+    "sanitizer": "compute-sanitizer is clean",
+    "repeats": "Runs repeat exactly",
+}
+
+
+@dataclass
+class Target:
+    """Bounds on one column of a step's row."""
+
+    step: str
+    title: str
+    column: str
+    least: float = 0
+    most: float = float("inf")
+
+    def judge(self, row: Row) -> tuple[str, str]:
+        """The figure and the verdict. Against a capped peer, a speed-up is only a lower bound."""
+        figure = row[self.column]
+        capped = self.column == "speed-up" and (row.get("BK capped") or row.get("CuPy capped"))
+        measured = f"over {cell(figure)}" if capped else cell(figure)
+        if self.column in ("solve s", "seconds", "speed-up") and not row.get("gap", 0) <= 1e-4:
+            return f"stopped at gap {row['gap']:.2g}", "missed"
+        if self.least <= figure <= self.most:
+            return measured, "met"
+        return measured, "undecided" if capped else "missed"
+
+
+def targets() -> Iterator[Target]:
+    """In the order of docs/gpu.md."""
+    for name, speed_up in [("blocks", 30), ("moons", 10)]:
+        for step, title, column, bounds in [
+            ("cuts", "1e8 edges: at most 1 s on the device", "solve s", (0, 1)),
+            ("cuts", "1e8 edges: a step at 0.6 of copy bandwidth", "share of copy", (0.6,)),
+            ("unfused", "1e8 edges: a step 2 times as fast as cuSPARSE", "speed-up", (2,)),
+            ("peer", f"1e8 edges: {speed_up} times as fast as BK", "speed-up", (speed_up,)),
+            ("billion", "1e9 edges: solved, in any number of seconds", "seconds", (0,)),
+        ]:
+            yield Target(f"{step}-{name}", f"`{name}`, {title}", column, *bounds)
+    yield Target("eigenpairs", "16 eigenpairs, 1e6 nodes: 3 times as fast as CuPy", "speed-up", 3)
+
+
+def verdict_of(outcomes: list[str]) -> str:
+    """A step that ran out of time, or could not start, proves nothing either way."""
+    if not outcomes:
+        return "not run"
+    if "failed" in outcomes:
+        return "missed"
+    return "met" if set(outcomes) == {"passed"} else "undecided"
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    """One for each target."""
+    steps = [line.split() for line in (folder / "steps").read_text().splitlines()]
+
+    def outcomes(step: str) -> list[str]:
+        return [outcome for name, outcome in steps if name == step]
+
+    for step, title in CHECKS.items():
+        seen = outcomes(step)
+        measured = ", ".join(f"{seen.count(kind)} {kind}" for kind in dict.fromkeys(seen))
+        yield {"Target": title, "Measured": measured, "Verdict": verdict_of(seen)}
+    for target in targets():
+        seen = outcomes(target.step)
+        # The fault may be the peer's, so a failed step is no miss.
+        measured, verdict = ", ".join(seen), "undecided" if seen else "not run"
+        if seen[-1:] == ["passed"]:
+            saved = json.loads((folder / f"{target.step}.json").read_text())
+            measured, verdict = target.judge(saved["rows"][0])
+        yield {"Target": target.title, "Measured": measured, "Verdict": verdict}
+
+
+if __name__ == "__main__":
+    print(markdown(list(rows(Path(sys.argv[1])))))
