@@ -19,3 +19,5 @@ target_include_directories(tgc_spectra SYSTEM PRIVATE ${SPECTRA_INCLUDE})
 target_compile_options(tgc_spectra PRIVATE -march=native -ffp-contract=fast
                                            $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_link_libraries(tgc_spectra PRIVATE tgc::tgc Eigen3::Eigen OpenMP::OpenMP_CXX)
+
+add_subdirectory(unfused)

@@ -2,9 +2,11 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "bench/measure.hpp"
+#include "src/run/stopwatch.hpp"
 
 namespace tgc::bench {
 namespace {
@@ -32,14 +34,19 @@ int run_benchmarks(int argc, char** argv) {
   std::vector<std::string> names;
   std::vector<std::filesystem::path> folders;
   Node nodes = 500'000;
+  double edges = 0;
   int thread_count = 0;
   Config config;
   CLI::App app("Benchmarks tgc beside its peers, and checks every answer");
   app.add_option("benchmark", benchmark)
-      ->check(CLI::IsMember({"cuts", "iterations", "batch", "multiclass", "accuracy"}));
+      ->check(CLI::IsMember({"cuts", "iterations", "kernels", "scaling", "problems", "batch",
+                             "multiclass", "accuracy"}));
   app.add_option("--workloads", names, "usps, fashion, dblp, moons, blocks")->delimiter(',');
   app.add_option("--data", folders, "Folders that hold usps/, fashion/ or com-dblp/");
-  app.add_option("--nodes", nodes, "The size of the generated graphs");
+  CLI::Option* by_nodes = app.add_option("--nodes", nodes, "The size of the generated graphs");
+  app.add_option("--edges", edges, "Their size in edges, roughly")
+      ->check(CLI::PositiveNumber)
+      ->excludes(by_nodes);
   app.add_option("--device", device)->check(CLI::IsMember({"cpu", "cuda"}));
   app.add_option("--threads", thread_count);
   app.add_option("--draws", config.draws, "Draws of labels")->check(CLI::PositiveNumber);
@@ -49,6 +56,8 @@ int run_benchmarks(int argc, char** argv) {
   app.add_option("--width", config.width, "For batch; 0 chooses")->check(CLI::NonNegativeNumber);
   app.add_option("--peer-limit", config.peer_limit, "Seconds for each run of the peer; 0 skips it")
       ->check(CLI::NonNegativeNumber);
+  app.add_flag("!--no-verify", config.verify, "Do not solve again for the verifier");
+  app.add_option("--folder", config.folder, "Where problems are saved");
   app.add_option("--classes", config.classes, "For multiclass")->check(CLI::PositiveNumber);
   app.add_option("--methods", config.methods, "For accuracy")->delimiter(',');
   app.add_option("-o,--output", output, "A JSON file for the figures");
@@ -71,17 +80,24 @@ int run_benchmarks(int argc, char** argv) {
       }
     }
   };
+  const auto nodes_of = [&](const std::string& name) {
+    return edges > 0 ? nodes_for_edges(name, edges) : nodes;
+  };
   if (benchmark == "multiclass") {
-    record(measure_multiclass(nodes, config));
+    record(measure_multiclass(nodes_of("blocks"), config));
   } else if (benchmark == "accuracy") {
     for (const auto& folder : folders_with_draws(folders))
       record({measure_accuracy(folder, config)});
   } else {
-    const auto measure = benchmark == "cuts"    ? measure_cuts
-                         : benchmark == "batch" ? measure_batch
-                                                : measure_iterations;
+    const std::map<std::string, decltype(&measure_cuts)> on_workloads{
+        {"cuts", measure_cuts},       {"iterations", measure_iterations},
+        {"kernels", measure_kernels}, {"scaling", measure_scaling},
+        {"problems", save_problems},  {"batch", measure_batch}};
     for (const std::string& name : names.empty() ? available_workloads(folders) : names) {
-      record(measure(load_workload(name, nodes, folders), config));
+      const Stopwatch clock;
+      Workload workload = load_workload(name, nodes_of(name), folders);
+      workload.load_seconds = clock.seconds();
+      record(on_workloads.at(benchmark)(workload, config));
     }
   }
   if (!output.empty()) {

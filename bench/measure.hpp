@@ -1,7 +1,10 @@
 // The benchmarks. Each gives rows of named figures, and throws when an answer is wrong.
 #pragma once
 
+#include <sys/resource.h>
+
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -16,7 +19,9 @@ using Row = std::vector<std::pair<std::string, std::variant<double, std::string>
 struct Config {
   DeviceKind device = DeviceKind::kCpu;
   int draws = 5;
-  int peer_limit = 20;  ///< Seconds; 0 leaves the peer out.
+  std::optional<int> peer_limit;  ///< Seconds; 0 leaves the peer out.
+  bool verify = true;
+  std::filesystem::path folder = "problems";
   std::vector<int> lanes{1};
   int width = 0;  ///< Of a batch; 0 lets it choose.
   std::vector<std::string> methods{"poisson", "auto", "auto+sizes"};
@@ -30,6 +35,16 @@ std::vector<Row> measure_cuts(const Workload& workload, const Config& config);
 /// The time of one iteration, against the device's copy bandwidth.
 std::vector<Row> measure_iterations(const Workload& workload, const Config& config);
 
+/// The same for each main kernel, with the bytes that it moves.
+std::vector<Row> measure_kernels(const Workload& workload, const Config& config);
+
+/// The times and memory of one cut. The peak memory is the process's, so run one size in each.
+std::vector<Row> measure_scaling(const Workload& workload, const Config& config);
+
+/// Saves the problems of `measure_cuts` for peers in other languages. A row gives one's files,
+/// its certified optimum, and tgc's seconds on it.
+std::vector<Row> save_problems(const Workload& workload, const Config& config);
+
 /// 64 first-order cuts one after another and as a batch, and a sweep over mu cold and warm.
 std::vector<Row> measure_batch(const Workload& workload, const Config& config);
 
@@ -40,6 +55,13 @@ std::vector<Row> measure_multiclass(Node nodes, const Config& config);
 /// largest component, and how well its confidence ranks its errors. "+sizes" gives it the true
 /// shares.
 Row measure_accuracy(const std::filesystem::path& folder, const Config& config);
+
+/// The most that this process has held, with the graph and its generator.
+inline double peak_resident_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return 1024 * static_cast<double>(usage.ru_maxrss);
+}
 
 inline double median(std::vector<double> values) {
   std::ranges::sort(values);

@@ -1,5 +1,3 @@
-#include <sys/resource.h>
-
 #include <cmath>
 #include <random>
 
@@ -11,13 +9,6 @@
 
 namespace tgc::bench {
 namespace {
-
-/// The most that this process has held, with the graph and its generator.
-double peak_resident_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return 1024 * static_cast<double>(usage.ru_maxrss);
-}
 
 /// Each node prefers one class, which for a fifth of them is drawn at random.
 MulticlassProblem noisy_priors(const Generated& made, std::int32_t classes) {

@@ -65,6 +65,12 @@ Workload load_workload(const std::string& name, Node nodes,
   throw UsageError("no workload '" + name + "' is generated or in a --data folder");
 }
 
+Node nodes_for_edges(const std::string& name, double edges) {
+  // Most of a point's ten nearest have it among theirs too.
+  const double each = name == "moons" ? 5.69 : BlocksOptions().mean_degree / 2;
+  return static_cast<Node>(std::min<double>(edges / each, kMaxNodes));
+}
+
 std::vector<std::string> available_workloads(const std::vector<std::filesystem::path>& folders) {
   std::vector<std::string> names;
   for (const StoredWorkload& stored : stored_workloads()) {

@@ -21,6 +21,7 @@ struct Workload {
   Graph graph;
   Labels truth;  ///< Two classes: 0 is negative.
   std::vector<Setting> settings;
+  double load_seconds = 0;
 
   [[nodiscard]] CutProblem draw(Setting setting, std::uint64_t seed) const;
 };
@@ -29,6 +30,9 @@ struct Workload {
 /// `folders` that holds them.
 Workload load_workload(const std::string& name, Node nodes,
                        const std::vector<std::filesystem::path>& folders);
+
+/// The nodes that give a generated workload about so many edges.
+Node nodes_for_edges(const std::string& name, double edges);
 
 /// The generated workloads, and those that `folders` hold.
 std::vector<std::string> available_workloads(const std::vector<std::filesystem::path>& folders);

@@ -1,12 +1,14 @@
-# The peer of tgc's fused step on a GPU.
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
+# The peer of tgc's fused step on a GPU. Its host code is a target even without CUDA, for the linter.
+add_library(tgc_unfused_host OBJECT main.cpp problem.cpp)
+target_link_libraries(tgc_unfused_host PUBLIC tgc tgc_internal CLI11::CLI11 nlohmann_json::nlohmann_json)
+if(NOT TARGET tgc_cuda)
+  return()
+endif()
 
-add_executable(tgc_unfused main.cpp problem.cpp on_gpu.cu ../workloads.cpp)
+add_executable(tgc_unfused on_gpu.cu ../workloads.cpp)
 set_target_properties(tgc_unfused PROPERTIES OUTPUT_NAME tgc-unfused CUDA_STANDARD 20
                                              CUDA_RUNTIME_LIBRARY Static)
 target_compile_options(tgc_unfused PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--Werror=all-warnings>")
-target_link_libraries(tgc_unfused PRIVATE tgc tgc_internal CLI11::CLI11 nlohmann_json::nlohmann_json
-                                          CUDA::cusparse)
+target_link_libraries(tgc_unfused PRIVATE tgc_unfused_host CUDA::cusparse)
 add_dependencies(tgc_unfused tgc_cuda)
