@@ -1,4 +1,4 @@
-"""Scores `tgc cluster --method all-nodes` beside igraph's Leiden, as a Markdown table.
+"""Scores `tgc cluster --method all-nodes` beside igraph's Leiden, by adjusted mutual information.
 
 Each folder has edges.csv or edges.csv.gz, and truth.csv. FOLDER:B also tries the balance B. Both
 programs get the largest component. Leiden maximises modularity, with igraph's two iterations; its
@@ -17,14 +17,12 @@ import igraph
 import numpy as np
 import pandas as pd
 from clustering import TGC, read_graph
+from report import Row, publish
 from scipy import sparse
 from sklearn.metrics import adjusted_mutual_info_score
 
-HEADER = "| Graph | B | AMI at B | Default B | AMI | Seconds | Leiden's AMI | Seconds |"
 
-
-def score_case(case: str, draws: int, scratch: Path) -> list[str]:
-    """The cells of the case's row."""
+def score_case(case: str, draws: int, scratch: Path) -> Row:
     folder, _, balance = case.partition(":")
     weights, truth = read_graph(Path(folder), whole=False)
     known = truth.notna().to_numpy()
@@ -41,11 +39,12 @@ def score_case(case: str, draws: int, scratch: Path) -> list[str]:
         subprocess.run(list(map(str, command)), check=True)
         return ami(pd.read_csv(result, index_col="node").cluster.sort_index())
 
-    cells = [Path(folder).name, balance, f"{run_tgc('--balance', balance):.3f}" if balance else ""]
-    score = run_tgc()
+    row: Row = {"graph": Path(folder).name, "B": balance}
+    row["tgc at B"] = run_tgc("--balance", balance) if balance else None
+    row["tgc"] = run_tgc()
     facts = json.loads(report.read_text())
-    seconds = facts["seconds"]["prepare"] + facts["seconds"]["solve"]
-    cells += [f"{facts['options']['balance']:.3f}", f"{score:.3f}", f"{seconds:.2f}"]
+    row["default B"] = facts["options"]["balance"]
+    row["seconds"] = facts["seconds"]["prepare"] + facts["seconds"]["solve"]
 
     peer = igraph.Graph(weights.shape[0], np.column_stack([upper.row, upper.col]))
     runs = []
@@ -55,20 +54,18 @@ def score_case(case: str, draws: int, scratch: Path) -> list[str]:
         found = peer.community_leiden("modularity", weights=upper.data)
         runs.append((time.perf_counter() - start, ami(pd.Series(found.membership))))
     seconds, score = np.mean(runs, axis=0)
-    return [*cells, f"{score:.3f}", f"{seconds:.2f}"]
+    return row | {"Leiden": score, "Leiden's seconds": seconds}
 
 
 def main() -> None:
-    """Prints a row for each folder."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="+", metavar="FOLDER[:B]")
     parser.add_argument("--draws", type=int, default=3, help="Leiden's seeds")
+    parser.add_argument("-o", "--output", type=Path, help="a JSON file for the figures")
     options = parser.parse_args()
-    print(HEADER + "\n" + "|---" * (HEADER.count("|") - 1) + "|")
     with tempfile.TemporaryDirectory() as scratch:
-        for case in options.cases:
-            cells = score_case(case, options.draws, Path(scratch))
-            print("| " + " | ".join(cells) + " |", flush=True)
+        rows = (score_case(case, options.draws, Path(scratch)) for case in options.cases)
+        publish(rows, options.output)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Scores `tgc cluster` beside scikit-learn's spectral clustering, as a Markdown table of AMI.
+"""Scores `tgc cluster` beside scikit-learn's spectral clustering, by adjusted mutual information.
 
 Each folder has edges.csv and truth.csv. Both programs get the largest component, or with --whole
 every node that has an edge, and k is the number of true classes there. Needs pandas and
@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from report import Row, publish
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.cluster import spectral_clustering
@@ -20,7 +21,7 @@ from sklearn.metrics import adjusted_mutual_info_score
 
 TGC = Path(__file__).parent.parent / "build/bin/tgc"
 VARIANTS = {
-    "Default": [],
+    "tgc": [],
     "`--regularisation 0`": ["--regularisation=0"],
     "`ratio-cut`": ["--method=ratio-cut"],
 }
@@ -39,44 +40,40 @@ def read_graph(folder: Path, whole: bool) -> tuple[sparse.csr_matrix, pd.Series]
     return weights[kept][:, kept], truth
 
 
-def score_folder(folder: Path, options: argparse.Namespace, scratch: Path) -> list[str]:
-    """The cells of the folder's row."""
+def score_folder(folder: Path, options: argparse.Namespace, scratch: Path) -> Row:
     weights, truth = read_graph(folder, options.whole)
     known, parts = truth.notna().to_numpy(), truth.nunique()
 
-    def ami(clusters: pd.Series) -> str:
-        return f"{adjusted_mutual_info_score(truth[known], clusters[known]):.3f}"
+    def ami(clusters: pd.Series) -> float:
+        return float(adjusted_mutual_info_score(truth[known], clusters[known]))
 
     graph, result, report = (scratch / name for name in ("g.csv", "c.csv", "r.json"))
     upper = sparse.triu(weights).tocoo()
     rows = pd.DataFrame({"source": upper.row, "target": upper.col, "weight": upper.data})
     rows.to_csv(graph, index=False)
-    cells = [folder.name, str(parts)]
-    for flags in VARIANTS.values():
+    row: Row = {"graph": folder.name, "k": parts}
+    for name, flags in VARIANTS.items():
         command = [TGC, "cluster", graph, "-k", parts, "-o", result, "--report", report, "-q"]
         subprocess.run([*map(str, command), *flags], check=True)
-        cells.append(ami(pd.read_csv(result, index_col="node").cluster.sort_index()))
-        if regularisation := json.loads(report.read_text())["options"]["regularisation"]:
-            cells[-1] += f" ({regularisation:g})"
+        row[name] = ami(pd.read_csv(result, index_col="node").cluster.sort_index())
+        if not flags:
+            row["regularisation"] = json.loads(report.read_text())["options"]["regularisation"]
     if not options.no_peer:
-        cells.append(ami(pd.Series(spectral_clustering(weights, n_clusters=parts, random_state=0))))
-    return cells
+        found = spectral_clustering(weights, n_clusters=parts, random_state=0)
+        row["scikit-learn"] = ami(pd.Series(found))
+    return row
 
 
 def main() -> None:
-    """Prints a row for each folder, with the regularisation that tgc chose in brackets."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--whole", action="store_true", help="keep the small components")
     parser.add_argument("--no-peer", action="store_true", help="skip scikit-learn")
+    parser.add_argument("-o", "--output", type=Path, help="a JSON file for the figures")
     options = parser.parse_args()
-    header = ["Graph", "k", *VARIANTS, *([] if options.no_peer else ["scikit-learn"])]
-    print("| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
     with tempfile.TemporaryDirectory() as scratch:
-        for folder in options.folders:
-            print(
-                "| " + " | ".join(score_folder(folder, options, Path(scratch))) + " |", flush=True
-            )
+        rows = (score_folder(folder, options, Path(scratch)) for folder in options.folders)
+        publish(rows, options.output)
 
 
 if __name__ == "__main__":

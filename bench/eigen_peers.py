@@ -11,6 +11,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+import primme
 import pyamg
 from numpy.typing import NDArray
 from scipy import sparse
@@ -46,6 +47,12 @@ def by_arpack(weights: sparse.csr_array, count: int, basis: int, tol: float) -> 
     matrix, roots = normalize(weights)
     start = np.random.default_rng(0).standard_normal(len(roots))
     return np.asarray(eigsh(matrix, count, which="LA", v0=start, ncv=basis, tol=tol)[1])
+
+
+def by_primme(weights: sparse.csr_array, count: int, _basis: int, tol: float) -> Vectors:
+    """PRIMME chooses its own method and basis. Its tolerance is relative to the norm, which is 1."""
+    matrix = sparse.csr_matrix(normalize(weights)[0])
+    return np.asarray(primme.eigsh(matrix, count, which="LA", tol=tol, aNorm=1.0)[1])
 
 
 def by_lobpcg(weights: sparse.csr_array, count: int, basis: int, tol: float) -> Vectors:
@@ -85,7 +92,7 @@ def by_lobpcg(weights: sparse.csr_array, count: int, basis: int, tol: float) -> 
 def main() -> None:
     """Solves once. After the cap, SIGALRM ends the process."""
     peer, folder, count, basis, tol, cap = sys.argv[1:]
-    solve = {"arpack": by_arpack, "lobpcg": by_lobpcg}[peer]
+    solve = {"arpack": by_arpack, "lobpcg": by_lobpcg, "primme": by_primme}[peer]
     weights = read_weights(Path(folder))
     signal.alarm(int(cap))
     start = time.perf_counter()

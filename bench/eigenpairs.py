@@ -1,7 +1,7 @@
-"""Times `tgc spectrum` beside ARPACK, LOBPCG with PyAMG, and Spectra, as a Markdown table.
+"""Times `tgc spectrum` beside ARPACK, LOBPCG with PyAMG, Spectra and PRIMME.
 
 `./dev eigenpairs [ARGS]` installs the peers, builds and runs this. By hand: install Debian's
-libspectra-dev and PyPI's scipy and pyamg, and build tgc_cli and tgc_spectra with -DTGC_BENCH=ON.
+libspectra-dev and PyPI's scipy, pyamg and primme, and build with -DTGC_BENCH=ON.
 
 Each solver gets the graph as tgc reads it, and is timed from there to the smallest eigenvectors of
 the normalized Laplacian in memory, all set-up included. Each must bring its residuals under the
@@ -17,11 +17,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from eigen_peers import Vectors, normalize, read_weights
+from report import Row, publish
 from scipy import sparse
 
 HERE = Path(__file__).resolve().parent
@@ -79,8 +81,19 @@ def time_tgc(args: argparse.Namespace, path: Path, folder: Path) -> tuple[Proble
     return problem, statistics.median(times), residual
 
 
-def time_peer(args: argparse.Namespace, problem: Problem, peer: str, own: float) -> str:
-    """The peer's cells: its median seconds, their ratio to tgc's `own`, and its recheck."""
+def outcome(
+    seconds: float | None, own: float, recheck: float | str | None, capped: bool = False
+) -> Row:
+    return {
+        "seconds": seconds,
+        "capped": capped,
+        "over tgc's": seconds and seconds / own,
+        "residual over its target": recheck,
+    }
+
+
+def time_peer(args: argparse.Namespace, problem: Problem, peer: str, own: float) -> Row:
+    """The peer's median seconds, their ratio to tgc's `own`, and its recheck."""
     multiple = args.arpack_cap if peer == "arpack" else args.peer_cap
     cap = math.ceil(min(max(multiple * own, args.least_cap), args.most_cap))
     basis = args.k + args.spare if peer == "lobpcg" else args.basis or 3 * args.k
@@ -94,17 +107,16 @@ def time_peer(args: argparse.Namespace, problem: Problem, peer: str, own: float)
             [str(word) for word in (*command, *settings)], capture_output=True, text=True
         )
         if child.returncode == -signal.SIGALRM:
-            return f"capped at {cap} | over {math.floor(10 * cap / own) / 10} | no answer"
+            return outcome(cap, own, None, capped=True)
         if child.returncode != 0:
             cause = (child.stderr.strip() or f"exit {child.returncode}").splitlines()[-1]
-            return f"failed | | {cause}"
+            return outcome(None, own, f"failed: {cause}")
         times.append(float(child.stdout.split()[-1]))
         try:
             residual = problem.check(np.fromfile(problem.folder / "vectors").reshape(args.k, -1).T)
         except WrongAnswerError as error:
-            return f"{times[-1]:.3g} | | wrong: {error}"
-    seconds = statistics.median(times)
-    return f"{seconds:.3g} | {seconds / own:.1f} | {residual:.2f}"
+            return outcome(None, own, f"wrong after {times[-1]:.3g} s: {error}")
+    return outcome(statistics.median(times), own, residual)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -115,7 +127,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("graphs", nargs="*", type=Path, help="edge files; default: generated moons")
     parser.add_argument("--bin", type=Path, default=HERE.parent / "build/bin")
     parser.add_argument("--device", default="cpu", help="for tgc")
-    peers = ["arpack", "lobpcg", "spectra"]
+    peers = ["arpack", "lobpcg", "spectra", "primme"]
+    parser.add_argument("-o", "--output", type=Path, help="a JSON file for the figures")
     parser.add_argument("--peers", nargs="*", choices=peers, default=peers)
     for flag, default, meaning in [
         ("--nodes", 100_000, "of the generated graph"),
@@ -126,7 +139,7 @@ def parse_arguments() -> argparse.Namespace:
         ("--basis", 0, "Lanczos vectors of ARPACK and Spectra; 0 is 3 k"),
         ("--spare", 4, "LOBPCG's vectors beyond k"),
         ("--arpack-cap", 4.0, "as a multiple of tgc's time"),
-        ("--peer-cap", 2.0, "the same for LOBPCG and Spectra"),
+        ("--peer-cap", 2.0, "the same for the other peers"),
         ("--least-cap", 15.0, "no cap is under this many seconds"),
         ("--most-cap", 120.0, "no cap is over this many seconds"),
     ]:
@@ -139,27 +152,27 @@ def parse_arguments() -> argparse.Namespace:
     return args
 
 
+def measure(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
+    graphs = args.graphs or [folder / "moons.csv"]
+    if not args.graphs:
+        generate = ["generate", "moons", "--size", str(args.nodes), "-q", "-o", graphs[0]]
+        subprocess.run([args.bin / "tgc", *generate], check=True)
+    for path in graphs:
+        stem = path.name.split(".")[0]
+        name = path.resolve().parent.name if stem == "edges" else stem
+        problem, own, residual = time_tgc(args, path, folder)
+        yield {"graph": name, "solver": "tgc"} | outcome(own, own, residual)
+        for peer in args.peers:
+            yield {"graph": name, "solver": peer} | time_peer(args, problem, peer, own)
+
+
 def main() -> None:
-    """Prints each row as soon as it is measured."""
     args = parse_arguments()
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = str(args.threads)
     print(f"{args.k} eigenpairs at {args.tol}; threads: {args.threads}; runs: {args.runs}\n")
-    print("| Graph | Solver | Seconds | Over tgc's | Residual over its target |")
-    print("|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        graphs = args.graphs or [folder / "moons.csv"]
-        if not args.graphs:
-            generate = ["generate", "moons", "--size", str(args.nodes), "-q", "-o", graphs[0]]
-            subprocess.run([args.bin / "tgc", *generate], check=True)
-        for path in graphs:
-            stem = path.name.split(".")[0]
-            name = path.resolve().parent.name if stem == "edges" else stem
-            problem, own, residual = time_tgc(args, path, folder)
-            print(f"| `{name}` | tgc | {own:.3g} | 1 | {residual:.2f} |", flush=True)
-            for peer in args.peers:
-                print(f"| `{name}` | {peer} | {time_peer(args, problem, peer, own)} |", flush=True)
+        publish(measure(args, Path(scratch)), args.output)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""The whole benchmark in one command: `./dev benchmark`."""

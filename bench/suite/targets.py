@@ -1,0 +1,57 @@
+"""Judges the CPU targets from the rows of the parts that ran. gpu_targets.py has the GPU's."""
+
+from collections.abc import Iterator, Mapping
+
+from report import Row, cell
+
+#: A workload under this many edges fits a core's cache, and has no target.
+LEAST_EDGES = 500_000
+
+#: Time for each edge rises as a graph leaves the caches. More than this is not linear.
+LINEAR = 2.0
+
+
+def at_least(title: str, row: Row, column: str, least: float) -> Row:
+    """Against a capped peer, a speed-up is only a lower bound."""
+    capped = row.get("capped") or row.get("BK capped")
+    figure = row[column]
+    labelled = f", {100 * row['labelled']:g}%" if "labelled" in row else ""
+    return {
+        "target": f"{title}: at least {least:g}",
+        "workload": row["workload"] + labelled,
+        "figure": f"over {cell(figure)}" if capped else cell(figure),
+        "verdict": "met" if figure >= least else "undecided" if capped else "missed",
+    }
+
+
+def linear(rows: list[Row], workload: str, column: str) -> Iterator[Row]:
+    sizes = [row for row in rows if row["workload"] == workload][-2:]
+    if len(sizes) == 2:
+        smaller, larger = (row[column] / row["edges"] for row in sizes)
+        yield {
+            "target": f"{column} for each edge, over the last tenfold growth: at most {LINEAR:g}",
+            "workload": f"{workload}, {sizes[1]['edges']:.0e} edges",
+            "figure": cell(larger / smaller),
+            "verdict": "met" if larger <= LINEAR * smaller else "missed",
+        }
+
+
+def verdicts(results: Mapping[str, list[Row]]) -> Iterator[Row]:
+    def large(part: str, **cells: object) -> list[Row]:
+        rows = (row for row in results.get(part, []) if row["edges"] >= LEAST_EDGES)
+        return [row for row in rows if cells.items() <= row.items()]
+
+    for row in large("cuts", solver="auto exact"):
+        least = {"fashion": 1.5, "moons": 1.5, "blocks": 5}.get(row["workload"], 1)
+        yield at_least("exact speed over BK's", row, "speed-up", least)
+    for row in large("flows"):
+        yield at_least(f"exact speed over {row['peer']}'s", row, "speed-up", 1)
+    for row in large("lp", peer="PDLP"):
+        yield at_least("first-order speed over PDLP's", row, "speed-up", 100)
+    for row in large("width", workload="moons", lanes=1):
+        yield at_least("an iteration's share of copy bandwidth", row, "share of copy", 0.6)
+    for workload in ("moons", "blocks"):
+        for column in ("step ms", "workspace GB"):
+            yield from linear(large("scaling"), workload, column)
+    for row in large("threads", threads=2):
+        yield at_least(f"two threads' speed over one's, {row['solver']}", row, "speed-up", 1.6)
