@@ -50,7 +50,7 @@ def by_arpack(weights: sparse.csr_array, count: int, basis: int, tol: float) -> 
 
 
 def by_primme(weights: sparse.csr_array, count: int, _basis: int, tol: float) -> Vectors:
-    """PRIMME chooses its own method and basis. Its tolerance is relative to the norm, which is 1."""
+    """PRIMME chooses its method and basis. Its tolerance is relative to the norm, which is 1."""
     matrix = sparse.csr_matrix(normalize(weights)[0])
     return np.asarray(primme.eigsh(matrix, count, which="LA", tol=tol, aNorm=1.0)[1])
 

@@ -1,6 +1,6 @@
 """Scores and times `tgc label` beside GraphLearning, scikit-learn and scikit-network.
 
-Each folder has edges.csv and truth.csv. Its draws.csv gives the labelled nodes of each draw; without
+Each folder has edges.csv and truth.csv. Its draws.csv gives each draw's labelled nodes; without
 one, five of each class are drawn. Every method gets the largest component, and is scored on its
 unlabelled nodes. Times run from the graph in memory to the labels.
 """

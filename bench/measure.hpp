@@ -1,9 +1,8 @@
 // The benchmarks. Each gives rows of named figures, and throws when an answer is wrong.
 #pragma once
 
-#include <sys/resource.h>
-
 #include <algorithm>
+#include <fstream>
 #include <optional>
 #include <string>
 #include <utility>
@@ -56,11 +55,16 @@ std::vector<Row> measure_multiclass(Node nodes, const Config& config);
 /// shares.
 Row measure_accuracy(const std::filesystem::path& folder, const Config& config);
 
-/// The most that this process has held, with the graph and its generator.
+/// The most that this process has held, with the graph and its generator. getrusage would count
+/// the program that started it too.
 inline double peak_resident_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return 1024 * static_cast<double>(usage.ru_maxrss);
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "VmHWM:") {
+  }
+  double kibibytes = 0;
+  status >> kibibytes;
+  return 1024 * kibibytes;
 }
 
 inline double median(std::vector<double> values) {

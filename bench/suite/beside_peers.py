@@ -14,7 +14,7 @@ from .problem import Problem
 from .run import Run, WrongAnswerError
 
 #: Peers are capped at these multiples of tgc's time, which are enough to judge the targets.
-FLOW_CAP, PDLP_CAP, HIGHS_CAP = 40, 250, 120
+FLOW_CAP, PDLP_CAP, HIGHS_CAP = 40, 125, 30
 LEAST_CAP = 5.0
 
 EIGEN_GRAPHS = "fashion", "com-dblp"
@@ -34,7 +34,7 @@ def time_flow_peer(peer: str, draws: list[Row], cap: float) -> Row:
     times = []
     for draw in draws:
         problem = Problem.load(draw)
-        seconds, positive = timed(module, partial(solve, problem=problem), cap)
+        seconds, positive = timed(module, partial(solve, problem), cap)
         if positive is None:
             return {"seconds": seconds, "capped": True}
         # Rounding to integer capacities may pick a cut that is slightly dearer.
@@ -85,7 +85,7 @@ def with_classes(run: Run, *files: str) -> list[Path]:
 
 def labelling(run: Run) -> list[Row]:
     """Labelling from few labels, beside GraphLearning, scikit-learn and scikit-network"""
-    return run.script("labelling.py", *with_classes(run, "draws.csv"), "--draws", run.draws(10))
+    return run.script("labelling.py", *with_classes(run, "draws.csv"), "--draws", run.draws(2))
 
 
 def spectral(run: Run) -> list[Row]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .problem import Nodes, Problem, Sides
 
 
-def by_pymaxflow(library: Any, problem: Problem) -> Sides:
+def by_pymaxflow(problem: Problem, library: Any) -> Sides:
     graph = library.Graph[float](len(problem.costs), len(problem.tails))
     nodes = graph.add_nodes(len(problem.costs))
     graph.add_edges(problem.tails, problem.heads, problem.capacities, problem.capacities)
@@ -33,19 +33,19 @@ def integer_arcs(problem: Problem, total: int) -> tuple[Nodes, Nodes, NDArray[np
     )
 
 
-def by_pseudoflow(library: Any, problem: Problem) -> Sides:
+def by_pseudoflow(problem: Problem, library: Any) -> Sides:
     nodes = len(problem.costs)
     tails, heads, sizes = integer_arcs(problem, 2**31 - 1)
-    graph = library.hpf(nodes + 2, len(tails), "int32", "hf", "fifo")
+    graph = library.hpf(nodes + 2, len(tails))
     graph.add_node(nodes + 2)
     graph.set_source(nodes)
     graph.set_sink(nodes + 1)
     graph.add_edges(tails.astype(np.uint32), heads.astype(np.uint32), sizes.astype(np.int32))
     graph.mincut()
-    return np.fromiter(map(graph.what_label, range(nodes)), int, nodes) == 0
+    return ~np.fromiter(map(graph.what_label, range(nodes)), bool, nodes)
 
 
-def by_ortools(library: Any, problem: Problem) -> Sides:
+def by_ortools(problem: Problem, library: Any) -> Sides:
     nodes = len(problem.costs)
     graph = library.SimpleMaxFlow()
     graph.add_arcs_with_capacity(*integer_arcs(problem, 2**50))
@@ -56,7 +56,7 @@ def by_ortools(library: Any, problem: Problem) -> Sides:
 
 
 #: Each peer's module, and how to solve with it.
-PEERS: dict[str, tuple[str, Callable[[Any, Problem], Sides]]] = {
+PEERS: dict[str, tuple[str, Callable[[Problem, Any], Sides]]] = {
     "PyMaxflow": ("maxflow", by_pymaxflow),
     "pseudoflow": ("thinhpf", by_pseudoflow),
     "OR-Tools": ("ortools.graph.python.max_flow", by_ortools),

@@ -80,7 +80,7 @@ def time_pdlp_for(problem: Problem, iterations: int, cap: float, threads: int) -
 def time_pdlp(problem: Problem, cap: float, threads: int) -> Row:
     """PDLP cannot stop on tgc's gap, so it runs afresh with ever more iterations. Only the
     shortest run that certifies the gap counts, found to within an eighth of its iterations."""
-    too_few, enough = 0, 64
+    too_few, enough = 0, 16
     while not (best := time_pdlp_for(problem, enough, cap, threads))["capped"]:
         if best["gap"] <= GAP:
             break
@@ -90,7 +90,7 @@ def time_pdlp(problem: Problem, cap: float, threads: int) -> Row:
             if 1.2 * seconds > cap:
                 return best | {"capped": True}
             enough = int(0.9 * too_few * cap / seconds)
-    while not best["capped"] and 8 * (enough - too_few) > enough:
+    while not best["capped"] and 8 * (enough - too_few) > max(enough, 8):
         middle = (too_few + enough) // 2
         tried = time_pdlp_for(problem, middle, cap, threads)
         if tried["capped"] or tried["gap"] > GAP:
