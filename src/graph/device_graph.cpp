@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "kernels/device/launch.hpp"
-
+#include "src/graph/locality.hpp"
 #include "src/graph/weight_scale.hpp"
 
 namespace tgc {
@@ -69,16 +69,19 @@ void DeviceGraph::assign_rows(std::span<const Node> order) {
   const auto node_at = [&](Node rank) { return order.empty() ? rank : order[rank]; };
   Buffer<std::uint32_t> keys(*device_, nodes);
   Buffer<Node> sorted(*device_, nodes);
+  // With no locality to keep, one window puts the most visited nodes together in the cache.
+  const Node window = order.empty() && is_scattered(graph_) ? nodes : kSortWindow;
   Node shorts = 0;
   keys.write([&](std::span<std::uint32_t> key) {
 #pragma omp parallel for reduction(+ : shorts) if (nodes > kParallelValues)
     for (Node rank = 0; rank < nodes; ++rank) {
       const Offset spare = kLongestShortRow - (offsets[node_at(rank) + 1] - offsets[node_at(rank)]);
-      key[rank] = spare < 0 ? ~0U : Offset{rank / kSortWindow} * (kLongestShortRow + 1) + spare;
+      key[rank] = spare < 0 ? ~0U : Offset{rank / window} * (kLongestShortRow + 1) + spare;
       shorts += spare < 0 ? 0 : 1;
     }
   });
   sorted.write([&](std::span<Node> node) {
+#pragma omp parallel for if (nodes > kParallelValues)
     for (Node rank = 0; rank < nodes; ++rank) node[rank] = node_at(rank);
   });
   device_->sort_by_key(keys, sorted);

@@ -11,7 +11,10 @@ namespace {
 /// Values of this many consecutive nodes stay in a core's own cache.
 constexpr Node kCachedNodes = 32'768;
 
-bool already_local(const Graph& graph) {
+}  // namespace
+
+bool is_scattered(const Graph& graph) {
+  if (graph.nodes() <= kCachedNodes) return false;
   const auto offsets = graph.offsets();
   Offset near = 0;
   Offset sampled = 0;
@@ -21,25 +24,29 @@ bool already_local(const Graph& graph) {
       if (std::abs(graph.neighbours()[offsets[node] + k] - node) < kCachedNodes / 8) ++near;
     }
   }
-  return 4 * near >= 3 * sampled;
+  return 4 * near < 3 * sampled;
 }
-
-}  // namespace
 
 std::vector<Node> locality_order(const Graph& graph) {
   if (const auto stored = StoredRows::order_of(graph)) return {stored->begin(), stored->end()};
   const Node nodes = graph.nodes();
-  if (nodes <= kCachedNodes || already_local(graph)) return {};
+  if (!is_scattered(graph)) return {};
 
   const Offset* offsets = graph.offsets().data();
   const Node* neighbours = graph.neighbours().data();
   std::vector<Node> order(nodes + 1);  // The spare slot takes the branch-free append's last write.
-  std::vector<std::uint8_t> seen(nodes);
+  // A bit for each node, so that the marks of many millions stay in the cache.
+  std::vector<std::uint64_t> seen(nodes / 64 + 1);
+  const auto newly_seen = [&](Node node) {
+    const auto place = static_cast<std::uint32_t>(node);
+    const std::uint64_t word = seen[place / 64];
+    seen[place / 64] = word | std::uint64_t{1} << place % 64;
+    return static_cast<Node>(~word >> place % 64 & 1U);
+  };
   Node tail = 0;
   for (Node head = 0, root = 0; head < nodes; ++head) {
     if (head == tail) {
-      while (seen[root] != 0) ++root;
-      seen[root] = 1;
+      while (newly_seen(root) == 0) ++root;
       order[tail++] = root;
     }
     // The queue's length is how far apart neighbours will end up.
@@ -53,8 +60,7 @@ std::vector<Node> locality_order(const Graph& graph) {
     for (Offset entry = offsets[node], end = offsets[node + 1]; entry < end; ++entry) {
       const Node next = neighbours[entry];
       order[tail] = next;
-      tail += 1 - seen[next];
-      seen[next] = 1;
+      tail += newly_seen(next);
     }
   }
   order.pop_back();

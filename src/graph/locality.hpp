@@ -7,6 +7,9 @@
 
 namespace tgc {
 
+/// Whether the graph outgrows a core's cache, and its own order puts neighbours far apart.
+bool is_scattered(const Graph& graph);
+
 /// The nodes in breadth-first order, or nothing where reordering would not pay: the graph fits the
 /// cache, its own order is already local, or it expands so fast that no order is. A graph from a
 /// .tgc file brings the answer with it.

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <random>
 
+#include "kernels/cpu/cpu_device.hpp"
+#include "src/graph/device_graph.hpp"
 #include "tests/support/instances.hpp"
 
 namespace tgc {
@@ -32,6 +34,19 @@ TEST(LocalityOrder, DeclinesWhereItCannotPay) {
   EXPECT_TRUE(locality_order(test::path_graph(100'000)).empty());
   EXPECT_TRUE(
       locality_order(test::random_graph(100'000, 500'000, test::Weights::kUnit, 1)).empty());
+}
+
+TEST(RowOrder, OfAGraphWithNoLocalityIsByFallingDegree) {
+  const Graph graph = test::random_graph(40'000, 200'000, test::Weights::kUnit, 1);
+  ASSERT_TRUE(is_scattered(graph));
+  const auto device = make_cpu_device();
+  const DeviceGraph layout(*device, graph, {});
+  std::vector<double> degrees(graph.nodes(), -1);
+  for (Node node = 0; node < graph.nodes(); ++node) {
+    degrees.at(layout.row_of(node)) = graph.degree(node);
+  }
+  EXPECT_TRUE(std::ranges::is_sorted(degrees, std::greater()));
+  EXPECT_GE(degrees.back(), 0);
 }
 
 }  // namespace
