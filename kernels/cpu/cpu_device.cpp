@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
-#include <numeric>
+#include <utility>
 
 #include "kernels/cpu/panel_algebra.hpp"
 #include "kernels/cpu/screen.hpp"
@@ -61,7 +61,7 @@ class CpuPlan final : public Plan {
     for (std::size_t index = 0; index < chunks_.size(); ++index) {
       const Pass& pass = schedule_.passes[index];
       const Offset chunks = chunks_[index];
-#pragma omp for schedule(guided)
+#pragma omp for schedule(dynamic)
       for (Offset chunk = 0; chunk < chunks; ++chunk) {
         level_.run(pass, partials, pass.units * chunk / chunks, pass.units * (chunk + 1) / chunks);
       }
@@ -127,19 +127,32 @@ class CpuDevice final : public Device {
 
   /// A radix sort by bytes. An even number of passes leaves the result in place.
   void sort_by_key(View<std::uint32_t> keys, View<Node> values) override {
+    constexpr Offset kBlock = 65'536;
+    const Offset blocks = (keys.size + kBlock - 1) / kBlock;
     Buffer<std::uint32_t> spare_keys(*this, keys.size);
     Buffer<Node> spare_values(*this, keys.size);
     View<std::uint32_t> to_keys = spare_keys;
     View<Node> to_values = spare_values;
     for (int shift = 0; shift < 32; shift += 8) {
-      std::array<Offset, 256> next{};
-      for (Offset i = 0; i < keys.size; ++i) ++next[(keys.data[i] >> shift) & 255U];
-      std::exclusive_scan(next.begin(), next.end(), next.begin(), Offset{0});
-      for (Offset i = 0; i < keys.size; ++i) {
-        const Offset place = next[(keys.data[i] >> shift) & 255U]++;
-        to_keys.data[place] = keys.data[i];
-        to_values.data[place] = values.data[i];
+      std::vector<std::array<Offset, 256>> next(blocks);
+      const auto for_keys = [&](auto use) {
+#pragma omp parallel for if (blocks > 1)
+        for (Offset block = 0; block < blocks; ++block) {
+          const Offset last = std::min(keys.size, (block + 1) * kBlock);
+          for (Offset i = block * kBlock; i < last; ++i) {
+            use(i, next[block][(keys.data[i] >> shift) & 255U]);
+          }
+        }
+      };
+      for_keys([](Offset /*i*/, Offset& count) { ++count; });
+      Offset before = 0;
+      for (int digit = 0; digit < 256; ++digit) {
+        for (auto& counts : next) counts[digit] = std::exchange(before, before + counts[digit]);
       }
+      for_keys([&](Offset i, Offset& place) {
+        to_keys.data[place] = keys.data[i];
+        to_values.data[place++] = values.data[i];
+      });
       std::swap(keys, to_keys);
       std::swap(values, to_values);
     }

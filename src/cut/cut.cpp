@@ -57,15 +57,20 @@ void check_request(const Graph& graph, const CutProblem& problem, double mu,
 /// A side has collapsed when its share of the unlabelled nodes is under a tenth of its share of the
 /// labels. A rare class may rightly be that small, so its labels must also have failed to spread.
 void note_collapse(std::span<const double> costs, CutResult& result) {
-  const Offset free = std::ranges::count(costs, 0.0);
-  const Offset labelled = std::ssize(costs) - free;
+  const Offset nodes = std::ssize(costs);
+  Offset asked_positive = 0;
+  Offset free = 0;
+  Offset won_positive = 0;
+#pragma omp parallel for reduction(+ : asked_positive, free, won_positive) if (nodes > 50'000)
+  for (Offset node = 0; node < nodes; ++node) {
+    asked_positive += static_cast<int>(costs[node] > 0);
+    free += static_cast<int>(costs[node] == 0);
+    won_positive += static_cast<int>(costs[node] == 0) * static_cast<int>(result.labels[node] > 0);
+  }
+  const Offset labelled = nodes - free;
   for (const int side : {1, -1}) {
-    Offset asked = 0;
-    Offset won = 0;
-    for (std::size_t node = 0; node < costs.size(); ++node) {
-      asked += costs[node] * side > 0 ? 1 : 0;
-      won += costs[node] == 0 && result.labels[node] == side ? 1 : 0;
-    }
+    const Offset asked = side > 0 ? asked_positive : labelled - asked_positive;
+    const Offset won = side > 0 ? won_positive : free - won_positive;
     if (free < 10 || won > 10 * asked || won * labelled >= asked * free / 10) continue;
     result.collapsed = true;
     result.warnings.push_back(fmt::format(

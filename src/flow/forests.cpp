@@ -35,11 +35,13 @@ void Forests::plant(std::span<const Amount> excesses) {
   scanned_ = 0;
   arcs_scanned_ = 0;
   repairs_ = 0;
+#pragma omp parallel for if (network_.worth_threads())
   for (Node node = 0; node < network_.nodes(); ++node) {
-    const Amount excess = excesses[node];
     links_[node] = {0, kNoParent};
-    members_[node] = {excess, network_.begin(node), kUnknownArc, 0};
-    if (excess != 0) place(node, excess > 0 ? 1 : -1, 1, kNoParent);
+    members_[node] = {excesses[node], network_.begin(node), kUnknownArc, 0};
+  }
+  for (Node node = 0; node < network_.nodes(); ++node) {
+    if (excesses[node] != 0) place(node, excesses[node] > 0 ? 1 : -1, 1, kNoParent);
   }
 }
 

@@ -14,11 +14,15 @@ void MaxFlow::start(std::span<const double> costs, double mu, std::span<const do
   mu_ = mu;
   scaling_ = flow::Scaling(network.graph(), costs, mu);
   HostArray<flow::Amount> excesses(network.nodes());
+#pragma omp parallel for if (network.worth_threads())
+  for (Node node = 0; node < network.nodes(); ++node) {
+    excesses[network.from_graph(node)] = scaling_.cost(network.graph(), node, costs[node]);
+  }
   long double clamped_cost = 0;
   for (Node node = 0; node < network.nodes(); ++node) {
-    const flow::Amount cost = scaling_.cost(network.graph(), node, costs[node]);
-    excesses[network.from_graph(node)] = cost;
-    if (costs[node] != 0) clamped_cost += std::abs(costs[node]) - scaling_.value(std::abs(cost));
+    if (costs[node] == 0) continue;
+    const flow::Amount cost = excesses[network.from_graph(node)];
+    clamped_cost += std::abs(costs[node]) - scaling_.value(std::abs(cost));
   }
   clamped_cost_ = static_cast<double>(clamped_cost);
   network.load(scaling_, flows, excesses);
@@ -32,6 +36,7 @@ std::vector<std::int8_t> MaxFlow::labels() const {
   std::vector<std::int8_t> labels(network.nodes());
   // A closed forest against all other nodes is an optimal cut.
   const bool free_is_positive = forests_.closed(-1) && !forests_.closed(1);
+#pragma omp parallel for if (network.worth_threads())
   for (Node node = 0; node < network.nodes(); ++node) {
     const int side = forests_.side_of(node);
     labels[network.to_graph(node)] = side > 0 || (side == 0 && free_is_positive) ? 1 : -1;
@@ -43,6 +48,7 @@ std::vector<double> MaxFlow::flows() const { return forests_.network().edge_flow
 
 double MaxFlow::lower_bound() const {
   flow::Amount overflow = 0;
+#pragma omp parallel for reduction(+ : overflow) if (forests_.network().worth_threads())
   for (Node node = 0; node < forests_.network().nodes(); ++node) {
     overflow += std::abs(forests_.excess(node));
   }

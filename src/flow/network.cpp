@@ -1,5 +1,6 @@
 #include "src/flow/network.hpp"
 
+#include <numeric>
 #include <utility>
 
 namespace tgc::flow {
@@ -50,11 +51,14 @@ void Network::reorder_rows() {
   reordered_offsets_.resize(count + 1);
   reordered_heads_.resize(graph_.neighbours().size());
   reordered_offsets_[0] = 0;
+#pragma omp parallel for if (worth_threads())
   for (Node node = 0; node < count; ++node) {
     const Node source = order_[node];
     places_[source] = node;
-    reordered_offsets_[node + 1] = reordered_offsets_[node] + offsets[source + 1] - offsets[source];
+    reordered_offsets_[node + 1] = offsets[source + 1] - offsets[source];
   }
+  std::partial_sum(reordered_offsets_.begin(), reordered_offsets_.end(),
+                   reordered_offsets_.begin());
 #pragma omp parallel for schedule(dynamic, kRowChunk) if (worth_threads())
   for (Node node = 0; node < count; ++node) {
     if (count - node > 16) {

@@ -27,6 +27,7 @@ class Network {
   [[nodiscard]] Node nodes() const { return graph_.nodes(); }
   /// The work of one visit to every node and arc.
   [[nodiscard]] Offset size() const { return nodes() + 2 * graph_.edges(); }
+  [[nodiscard]] bool worth_threads() const { return graph_.edges() > 200'000; }
   [[nodiscard]] Node to_graph(Node node) const { return order_.empty() ? node : order_[node]; }
   [[nodiscard]] Node from_graph(Node node) const { return order_.empty() ? node : places_[node]; }
 
@@ -100,7 +101,6 @@ class Network {
   static constexpr Offset kShortRow = 48;
 
   [[nodiscard]] Amount capacity(Offset arc) const { return capacities_[arc & capacity_mask_]; }
-  [[nodiscard]] bool worth_threads() const { return graph_.edges() > 200'000; }
 
   void reorder_rows();
   void load_capacities(const Scaling& scaling);

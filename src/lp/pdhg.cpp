@@ -83,11 +83,11 @@ void Pdhg::make_plans() {
                            boundary_, outflow_change_, fill_step_, fill_travel_}),
        launch(MeasureNodes{price_, layout_.degree(), cost_, value_, value_anchor_, reflected_,
                            outflow_, boundary_, outflow_change_, fill_step_, fill_travel_})});
-  restart_ = device.plan(
+  restart_fills_ = device.plan(
       {launch(PdhgRestartFills{setting(kChosen), setting(kStale), setting(kMeasuredDualStep),
-                               reflected_, fill_, fill_anchor_}),
-       launch(PdhgRestartValues{setting(kChosen), primal, outflow_, value_, value_anchor_,
-                                reflected_})});
+                               reflected_, fill_, fill_anchor_})});
+  restart_values_ = device.plan({launch(
+      PdhgRestartValues{setting(kChosen), primal, outflow_, value_, value_anchor_, reflected_})});
   keep_best_ = device.plan({launch(CopyLanes{setting(kChosen), value_, best_value_})});
 }
 
@@ -114,7 +114,10 @@ bool Pdhg::choose(Chosen chosen, bool repeating) {
 template <class Chosen>
 void Pdhg::restart(Chosen chosen) {
   for (Lane& lane : lanes_) lane.age = chosen(lane) ? 0 : lane.age;
-  if (choose(chosen) || std::ranges::any_of(lanes_, &Lane::stale)) restart_->run();
+  if (choose(chosen) || std::ranges::any_of(lanes_, &Lane::stale)) {
+    if (!untouched_) restart_fills_->run();
+    restart_values_->run();
+  }
   for (Lane& lane : lanes_) lane.stale = false;
 }
 
@@ -126,7 +129,7 @@ void Pdhg::start(std::span<const LaneProblem> problems) {
 void Pdhg::start(int index, const LaneProblem& problem) {
   Lane& lane = lanes_[index] = Lane();
   lane.finished = false;
-  lane.stale = problem.flows.empty();
+  lane.stale = problem.flows.empty() && !untouched_;
   lane.mu = problem.mu;
   lane.cost_sum =
       parallel_sum(layout_.graph().nodes(), [&](Node node) { return problem.costs[node]; });
@@ -164,6 +167,7 @@ void Pdhg::start(int index, const LaneProblem& problem) {
 
 /// Into the chosen lane.
 void Pdhg::load_fills(const LaneProblem& problem) {
+  untouched_ = false;
   (width_ > 1 ? staged_fill_ : fill_).write([&](std::span<float> fills) {
     std::ranges::fill(fills, 0.0F);
     flows_to_fills(layout_, problem.mu, problem.flows, fills);
@@ -189,6 +193,7 @@ int Pdhg::advance() {
   for (int plan = 0; plan < plans; ++plan) {
     if (plan > 0) choose([](const Lane& /*lane*/) { return false; });
     steps_->run();
+    untouched_ = false;
     for (Lane& lane : lanes_) lane.age += kStepsPerPlan;
   }
 

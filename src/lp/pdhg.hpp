@@ -105,6 +105,7 @@ class Pdhg {
   const DeviceGraph& layout_;
   int width_;
   std::vector<Lane> lanes_;
+  bool untouched_ = true;  ///< Every fill and anchor is still 0, so a restart need not visit them.
 
   Buffer<float> settings_;
   Buffer<double> price_, totals_;
@@ -115,7 +116,8 @@ class Pdhg {
   /// One lane on its way in or out. A single lane borrows the scratch of the checks instead.
   Buffer<double> staged_cost_;
   Buffer<float> staged_value_, staged_fill_;
-  std::unique_ptr<Plan> load_, load_fills_, steps_, measure_, restart_, keep_best_;
+  std::unique_ptr<Plan> load_, load_fills_, steps_, measure_, restart_fills_, restart_values_,
+      keep_best_;
 };
 
 }  // namespace tgc

@@ -101,7 +101,7 @@ TEST_P(RowLengths, OnlyEmptyRowsOrOnlyLongOnes) {
 
 TEST_P(RowLengths, SortIsStable) {
   std::mt19937 random(1);
-  std::vector<std::uint32_t> keys(5000);
+  std::vector<std::uint32_t> keys(140'000);  // Several of the CPU's blocks.
   for (auto& key : keys) key = random() & 0x81030201U;
   std::vector<Node> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
