@@ -17,7 +17,7 @@ std::string setting_text(const Value& value) {
 
 template <class Value>
 std::string setting_text(const std::optional<Value>& value) {
-  return value ? "=" + setting_text(*value) : "";
+  return value ? fmt::format("={}", *value) : "";
 }
 
 /// The graph has a digest of its own, and the rest cannot change a finished result.
