@@ -25,6 +25,13 @@ enum class Across {
   kLanes,    ///< Consecutive lanes of one row.
 };
 
+/// How many entries ahead a cell prefetches. Misses on neighbours hold up the processor's own
+/// prefetching, even of the arrays that are read in order.
+struct Lookahead {
+  Offset stream = 0;     ///< In arrays with a value for each entry.
+  Offset neighbour = 0;  ///< In the array that is gathered from. With one lane, 0 means never.
+};
+
 template <int kElements, Across kAcross>
 struct PackCell {
   template <class T>
@@ -37,7 +44,7 @@ struct PackCell {
   int lane;
   int lanes;
   Offset entry = 0;
-  Offset ahead = 0;  ///< From `entry` to the one whose neighbour is prefetched.
+  Lookahead ahead{};
 
   template <class T>
   [[nodiscard]] TGC_PORTABLE Of<T> of_lane(View<T> view) const {
@@ -70,16 +77,19 @@ struct PackCell {
   [[nodiscard]] TGC_PORTABLE Of<T> neighbour(View<const T> view) const {
     if constexpr (kAcross == Across::kLanes) {
       // With several lanes the gathered array outgrows the caches.
-      __builtin_prefetch(view.data + index(rows->neighbours.data[entry + ahead]));
+      __builtin_prefetch(view.data + index(rows->neighbours.data[entry + ahead.neighbour]));
       return fetch<true>(view.data + index(rows->neighbours.data[entry]));
     } else {
+      __builtin_prefetch(rows->neighbours.data + entry + ahead.stream);
+      if (ahead.neighbour > 0) {
+        prefetch_each(view.data, rows->neighbours.data + entry + ahead.neighbour, kEach);
+      }
       return gather(view.data, rows->neighbours.data + entry, kEach);
     }
   }
   template <class T>
   [[nodiscard]] TGC_PORTABLE Of<T> of_entry(View<T> view) const {
-    // A cache line or more for each entry outruns the processor's own prefetching.
-    if constexpr (kAcross == Across::kLanes) __builtin_prefetch(view.data + index(entry + ahead));
+    __builtin_prefetch(view.data + index(entry + ahead.stream));
     return fetch<true>(view.data + index(entry));
   }
   template <class T>
@@ -88,11 +98,12 @@ struct PackCell {
   }
   template <class T>
   [[nodiscard]] TGC_PORTABLE Of<T> of_edge(View<const T> view) const {
+    if constexpr (kAcross != Across::kLanes) __builtin_prefetch(view.data + entry + ahead.stream);
     return fetch<kAcross != Across::kLanes>(view.data + entry);
   }
   [[nodiscard]] TGC_PORTABLE Float weight() const {
     if (rows->weights.size == 0) return Float{} + 1;
-    return fetch<kAcross != Across::kLanes>(rows->weights.data + entry);
+    return of_edge(rows->weights);
   }
 
   TGC_PORTABLE static Double widen(Float value) { return convert<double>(value, kEach); }
@@ -121,6 +132,11 @@ struct PackCell {
   TGC_PORTABLE static Of<T> gather(const T* values, const Node* indices,
                                    std::index_sequence<kI...> /*each*/) {
     return Of<T>{values[indices[kI]]...};
+  }
+  template <class T, std::size_t... kI>
+  TGC_PORTABLE static void prefetch_each(const T* values, const Node* indices,
+                                         std::index_sequence<kI...> /*each*/) {
+    (__builtin_prefetch(values + indices[kI]), ...);
   }
   template <class T, std::size_t... kI>
   TGC_PORTABLE static Of<T> spaced(const T* first, Offset stride,

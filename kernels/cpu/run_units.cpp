@@ -10,6 +10,9 @@
 namespace tgc::cpu {
 namespace {
 
+/// Enough entries ahead to cover the latency of main memory, with one lane.
+constexpr Lookahead kOneLaneAhead{.stream = 512, .neighbour = 256};
+
 /// These kernels always have a panel's lanes, and keep nothing for each entry.
 template <class K>
 constexpr bool kOnPanels =
@@ -27,7 +30,7 @@ class Walker {
   TGC_PORTABLE void short_rows(Offset slice, int lane) const {
     const Offset top = rows_.slice_start.data[slice];
     const Offset last = rows_.slice_start.data[slice + 1];
-    const Offset ahead = look_ahead(top, last);
+    const Lookahead ahead = look_ahead(top, last);
     for (Offset column = 0; column < kSliceWidth; column += kBand * kColumns) {
       const Offset first = slice * kSliceWidth + column;
       std::array<decltype(kernel_.begin(cell_at(0, 0))), kBand> states;
@@ -52,7 +55,7 @@ class Walker {
     const Offset row = rows_.segment_row.data[segment];
     const Offset* start = rows_.slice_start.data + rows_.short_slices() + segment;
     const auto state = kernel_.begin(cell_at(row, lane));
-    const Offset ahead = look_ahead(start[0], start[1]);
+    const Lookahead ahead = look_ahead(start[0], start[1]);
     Columns sums{};
     for (Offset entry = start[0], last = start[1]; entry < last; entry += kSliceWidth) {
       TGC_UNROLL(4)
@@ -79,16 +82,23 @@ class Walker {
   using Columns = std::array<Sums<K, Cell>, kCells>;
 
   [[nodiscard]] TGC_PORTABLE Cell cell_at(Offset row, int lane, Offset entry = 0,
-                                          Offset ahead = 0) const {
+                                          Lookahead ahead = {}) const {
     Cell cell{&rows_, row, lane, lanes_, entry};
-    if constexpr (kLanes > 1) cell.ahead = ahead;
+    if constexpr (kLanes > 1 || kColumns > 1) cell.ahead = ahead;
     return cell;
   }
 
   /// How far prefetches run ahead in a unit. A walk by bands prefetches the next unit.
-  [[nodiscard]] TGC_PORTABLE Offset look_ahead(Offset first, Offset last) const {
-    return lesser<Offset>(kBand < kCells ? last - first : kSliceWidth,
-                          rows_.neighbours.size - last);
+  [[nodiscard]] TGC_PORTABLE Lookahead look_ahead(Offset first, Offset last) const {
+    const Offset left = rows_.neighbours.size - last;
+    if constexpr (kColumns > 1) {
+      // Where neighbours are cached, prefetching them only doubles the loads.
+      return {lesser(kOneLaneAhead.stream, left),
+              rows_.far_neighbours ? lesser(kOneLaneAhead.neighbour, left) : 0};
+    } else {
+      const Offset ahead = lesser<Offset>(kBand < kCells ? last - first : kSliceWidth, left);
+      return {ahead, ahead};
+    }
   }
 
   TGC_PORTABLE void store(Offset unit, int lane, const Columns& sums) const {

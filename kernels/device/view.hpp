@@ -61,6 +61,7 @@ struct Rows {
   View<const float> weights;       ///< Empty when every weight is 1.
   View<const Node> segment_row;    ///< The row of each segment.
   View<const Node> first_segment;  ///< For each long row, and one past the last.
+  bool far_neighbours = false;     ///< Their values seldom stay in a CPU's caches. Only a hint.
 
   [[nodiscard]] TGC_PORTABLE Offset short_slices() const { return short_count / kSliceWidth; }
   [[nodiscard]] TGC_PORTABLE Offset long_slices() const {

@@ -37,6 +37,7 @@ DeviceGraph::DeviceGraph(Device& device, Graph graph, std::span<const Node> orde
       neighbours, [&](Offset entry) { return row_of_node_[neighbours[entry]]; },
       [](Offset row) { return static_cast<Node>(row); });
   rows_.neighbours = neighbours_;
+  rows_.far_neighbours = has_far_neighbours(graph_, row_of_node_);
   upload_weights();
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
 
 #include "src/graph/stored_rows.hpp"
 
@@ -11,20 +12,32 @@ namespace {
 /// Values of this many consecutive nodes stay in a core's own cache.
 constexpr Node kCachedNodes = 32'768;
 
-}  // namespace
+/// The same for a core's share of the last cache.
+constexpr Node kLastCachedNodes = 24 * kCachedNodes;
 
-bool is_scattered(const Graph& graph) {
-  if (graph.nodes() <= kCachedNodes) return false;
+/// Whether a sample of the rows, with each node at `place(node)`, outgrows that many cached nodes.
+template <class Place>
+bool outgrows(const Graph& graph, Node cached, Place place) {
+  if (graph.nodes() <= cached) return false;
   const auto offsets = graph.offsets();
   Offset near = 0;
   Offset sampled = 0;
   for (Node node = 0; node < graph.nodes(); node += graph.nodes() / 1024) {
     const Offset length = offsets[node + 1] - offsets[node];
     for (Offset k = 0; k < length; k += 1 + length / 16, ++sampled) {
-      if (std::abs(graph.neighbours()[offsets[node] + k] - node) < kCachedNodes / 8) ++near;
+      const Node other = graph.neighbours()[offsets[node] + k];
+      if (std::abs(place(other) - place(node)) < cached / 8) ++near;
     }
   }
   return 4 * near < 3 * sampled;
+}
+
+}  // namespace
+
+bool is_scattered(const Graph& graph) { return outgrows(graph, kCachedNodes, std::identity()); }
+
+bool has_far_neighbours(const Graph& graph, std::span<const Node> places) {
+  return outgrows(graph, kLastCachedNodes, [&](Node node) { return places[node]; });
 }
 
 std::vector<Node> locality_order(const Graph& graph) {

@@ -36,6 +36,18 @@ TEST(LocalityOrder, DeclinesWhereItCannotPay) {
       locality_order(test::random_graph(100'000, 500'000, test::Weights::kUnit, 1)).empty());
 }
 
+TEST(FarNeighbours, NeedAHugeGraphWhosePlacesHaveNoLocality) {
+  const auto far = [](Node nodes, Offset stride) {
+    std::vector<Node> places(nodes);
+    for (Node node = 0; node < nodes; ++node)
+      places[node] = static_cast<Node>(node * stride % nodes);
+    return has_far_neighbours(test::path_graph(nodes), places);
+  };
+  EXPECT_TRUE(far(1'000'000, 400'001));
+  EXPECT_FALSE(far(1'000'000, 1));
+  EXPECT_FALSE(far(300'000, 120'001));
+}
+
 TEST(RowOrder, OfAGraphWithNoLocalityIsByFallingDegree) {
   const Graph graph = test::random_graph(40'000, 200'000, test::Weights::kUnit, 1);
   ASSERT_TRUE(is_scattered(graph));

@@ -32,7 +32,7 @@ float test_value(Node node, int lane) { return static_cast<float>((node * 7 + la
 class RowLengths : public test::OnEveryDevice {
  protected:
   /// MeasureEdges from zero fills: each fill becomes clip(step * (value_i - value_j)).
-  void expect_right_sums(const Graph& graph, int lanes) {
+  void expect_right_sums(const Graph& graph, int lanes, bool far_neighbours = false) {
     const DeviceGraph layout(device(), graph, {});
     const Offset size = Offset{layout.rows().count} * lanes;
     const std::vector<float> steps(lanes, 0.5F);
@@ -54,7 +54,9 @@ class RowLengths : public test::OnEveryDevice {
                               rest.view().part(0, size),
                               rest.view().part(size, size),
                               rest.view().part(2 * size, size)};
-    device().plan({{kernel, layout.rows(), lanes}})->run();
+    Rows rows = layout.rows();
+    rows.far_neighbours = far_neighbours;
+    device().plan({{kernel, rows, lanes}})->run();
 
     std::vector<double> expected(Offset{graph.nodes()} * lanes);
     graph.for_each_edge([&](Node low, Node high, double weight) {
@@ -81,6 +83,12 @@ TEST_P(RowLengths, AroundEveryBoundaryInEveryBatchWidth) {
     for (const int lanes : {1, 2, 3, 4, 8, 13, 21}) {
       expect_right_sums(stars(lengths, weighted), lanes);
     }
+  }
+}
+
+TEST_P(RowLengths, FetchingNeighboursAheadStopsAtTheLastEntry) {
+  for (const Node length : {1, 33, 65, 255, 257, 2049}) {
+    expect_right_sums(stars({length, 3}, true), 1, true);
   }
 }
 
