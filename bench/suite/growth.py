@@ -3,7 +3,10 @@
 import json
 import os
 import time
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
+from statistics import median
 
 from report import Row
 
@@ -32,19 +35,17 @@ def scaling(run: Run) -> Iterator[Row]:
 
 def threads(run: Run) -> Iterator[Row]:
     """Time against threads"""
-    alone: dict[tuple[str, float, str], float] = {}
-    for count in doubling(run.threads):
-        rows = run.native("cuts", "--peer-limit", 0, "--draws", run.draws(5), threads=count)
-        for row in rows:
-            case = {name: row[name] for name in ("workload", "edges", "labelled", "solver")}
-            first = alone.setdefault(
-                (row["workload"], row["labelled"], row["solver"]), row["seconds"]
-            )
-            yield case | {
-                "threads": count,
-                "seconds": row["seconds"],
-                "speed-up": first / row["seconds"],
-            }
+    setting = "workload", "edges", "labelled", "solver"
+    times: dict[tuple[object, ...], dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    # The counts take turns, so that a busy spell on the machine does not fall on one alone.
+    for _, count in product(range(run.draws(5)), doubling(run.threads)):
+        for row in run.native("cuts", "--peer-limit", 0, "--draws", 1, threads=count):
+            times[tuple(row[name] for name in setting)][count].append(row["seconds"])
+    for case, by_count in times.items():
+        for count, runs in by_count.items():
+            seconds = median(runs)
+            figures = {"seconds": seconds, "speed-up": median(by_count[1]) / seconds}
+            yield dict(zip(setting, case, strict=True)) | {"threads": count} | figures
 
 
 def width(run: Run) -> list[Row]:
