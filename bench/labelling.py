@@ -2,7 +2,7 @@
 
 Each folder has edges.csv and truth.csv. Its draws.csv gives each draw's labelled nodes; without
 one, five of each class are drawn. Every method gets the largest component, and is scored on its
-unlabelled nodes. Times run from the graph in memory to the labels.
+unlabelled nodes of known class. Times run from the graph in memory to the labels.
 """
 
 import argparse
@@ -76,9 +76,8 @@ def draws_of(folder: Path, names: pd.Index, truth: pd.Series, count: int) -> Ite
 
 def score_folder(folder: Path, options: argparse.Namespace, scratch: Path) -> Iterator[Row]:
     weights, classes = read_graph(folder, whole=False)
-    if classes.isna().any():
-        raise SystemExit(f"labelling: {folder / 'truth.csv'} must give every node a class")
-    truth = pd.Series(pd.factorize(classes, sort=True)[0], name="label").rename_axis("node")
+    codes = pd.Series(pd.factorize(classes, sort=True)[0], name="label").rename_axis("node")
+    truth = codes[codes >= 0]
     shares = truth.value_counts(normalize=True).sort_index().rename("share")
     shares.to_csv(scratch / "sizes.csv")
     upper = sparse.triu(weights).tocoo()
@@ -97,7 +96,8 @@ def score_folder(folder: Path, options: argparse.Namespace, scratch: Path) -> It
             labels = pd.Series(peer(weights, given, shares))
             results[name] = time.perf_counter() - start, labels
         for method, (seconds, found) in results.items():
-            runs.append((method, seconds, 100 * found.eq(truth).drop(given.index).mean()))
+            right = found[truth.index].eq(truth).drop(given.index)
+            runs.append((method, seconds, 100 * right.mean()))
     table = pd.DataFrame(runs, columns=["method", "seconds", "right"])
     for method, rows in table.groupby("method", sort=False):
         figures = {"right, %": rows.right.mean(), "seconds": rows.seconds.median()}
