@@ -65,7 +65,8 @@ void note_collapse(std::span<const double> costs, CutResult& result) {
   for (Offset node = 0; node < nodes; ++node) {
     asked_positive += static_cast<int>(costs[node] > 0);
     free += static_cast<int>(costs[node] == 0);
-    won_positive += static_cast<int>(costs[node] == 0) * static_cast<int>(result.labels[node] > 0);
+    won_positive +=
+        static_cast<Offset>(costs[node] == 0) * static_cast<Offset>(result.labels[node] > 0);
   }
   const Offset labelled = nodes - free;
   for (const int side : {1, -1}) {
