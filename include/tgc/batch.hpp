@@ -55,7 +55,7 @@ struct BatchOptions {
   /// The most cuts that share a pass over the graph. 0 chooses from the device and its free memory.
   int width = 0;
   /// Stops the whole batch: started jobs are handed over as they stand, and no other starts.
-  /// `progress` hears every job's checks.
+  /// `progress` hears every job's checks, with the share of the whole batch.
   Control control = {};
 };
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -40,6 +41,9 @@ struct ReadOptions {
   std::string format = "auto";
   Merge merge = Merge::kMax;
   std::filesystem::path nodes;  ///< A file whose first column names nodes, with or without edges.
+  /// Hears the share of a text file that has been read. Any of the reading threads may call it, but
+  /// only one at a time.
+  std::function<void(double)> progress = {};
 };
 
 struct NamedGraph {

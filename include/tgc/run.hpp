@@ -40,7 +40,7 @@ enum class Status { kOptimal, kDone, kLimit, kInfeasible, kInterrupted };
 /// "optimal", "done", "limit", "infeasible" or "interrupted".
 std::string_view to_string(Status status);
 
-/// The state of a solve at one of its checks.
+/// The state of a solve at one of its checks, or a *mark*, which says only how far a call has come.
 struct Progress {
   std::string_view stage;  ///< Such as "pdlp" or "flow". The text lives as long as the program.
   std::int64_t iterations = 0;
@@ -48,6 +48,9 @@ struct Progress {
   double objective = 0;  ///< Of the best labelling so far.
   double lower_bound = 0;
   double gap = 1;
+  /// A mark has its own stage, such as "diffusion", and repeats the figures of the last check.
+  bool mark = false;
+  double share = 0;  ///< Roughly how much of the whole call is done, from 0 to 1. It never falls.
 };
 
 /// Watches and stops a solve. A stopped solve returns its best result so far.
@@ -55,6 +58,7 @@ struct Control {
   double time_limit = std::numeric_limits<double>::infinity();  ///< Seconds.
   const std::atomic<bool>* stop = nullptr;        ///< Set it, from any thread, to interrupt.
   std::function<void(const Progress&)> progress;  ///< Called on the solving thread.
+  bool marks = false;  ///< Whether `progress` hears marks too. A cut and a spectrum make none.
 };
 
 /// What a call cost.

@@ -47,6 +47,8 @@ class Listener {
 
   virtual ~Listener() = default;
   virtual void say(Level /*level*/, std::string_view /*text*/) {}
+  /// Hears the steps before the solve, such as reading. Each has a share of its own.
+  virtual void hear(const Progress& /*progress*/) {}
   /// Called as a solve begins, from when there is a result worth keeping. The run sets the
   /// time limit.
   virtual Control control() { return {}; }

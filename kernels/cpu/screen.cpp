@@ -34,7 +34,7 @@ class TilePair {
 
   /// Groups are taken in blocks, two of which fit the second cache. In a round no two tasks share a
   /// block of lists. A tile against itself takes each pair of blocks once, for the lists of both.
-  void run(const std::function<void()>& pause) {
+  void run(const std::function<void(double)>& pause) {
     const Offset query_groups = queries_.norms.size / kPointGroup;
     const Offset point_groups = points_.norms.size / kPointGroup;
     const Offset cached = std::clamp<Offset>(2048 / queries_.dimensions, 4, 32);
@@ -54,7 +54,7 @@ class TilePair {
           }
         }
       }
-      pause();
+      pause(static_cast<double>((round + 1) * across) / static_cast<double>(point_groups));
     }
   }
 
@@ -107,7 +107,7 @@ class CpuScreen final : public Screen {
   [[nodiscard]] int group() const override { return kPointGroup; }
 
   void offer(const PointTile& queries, const PointTile& points, View<Candidate> lists,
-             const std::function<void()>& pause) override {
+             const std::function<void(double)>& pause) override {
     TilePair(loops_, queries, points, lists).run(pause);
   }
 

@@ -70,9 +70,10 @@ class Screen {
   [[nodiscard]] virtual int group() const = 0;
 
   /// Offers every point to every query's list; `lists` holds one after another, all of one length.
-  /// The two tiles may be the same. `pause` is called between steps on this thread, and may throw.
+  /// The two tiles may be the same. `pause` is called between steps on this thread, with the share
+  /// done, and may throw.
   virtual void offer(const PointTile& queries, const PointTile& points, View<Candidate> lists,
-                     const std::function<void()>& pause) = 0;
+                     const std::function<void(double)>& pause) = 0;
 };
 
 }  // namespace tgc

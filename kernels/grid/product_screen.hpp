@@ -60,7 +60,7 @@ class ProductScreen final : public Screen {
   [[nodiscard]] int group() const override { return 1; }
 
   void offer(const PointTile& queries, const PointTile& points, View<Candidate> lists,
-             const std::function<void()>& pause) override {
+             const std::function<void(double)>& pause) override {
     const Offset rows =
         std::min({Offset{queries.count}, kMostRows, most_products_ / kLeastColumns});
     const Offset columns = std::min<Offset>(points.count, most_products_ / rows);
@@ -74,7 +74,8 @@ class ProductScreen final : public Screen {
         backend_.multiply(down, across, products);
         backend_.select(
             {down, across, products, lists.part(row * width, down.count * width), width});
-        pause();
+        const double of_rows = static_cast<double>(column + across.count) / points.count;
+        pause((static_cast<double>(row) + of_rows * down.count) / queries.count);
       }
     }
   }

@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <string>
+#include <utility>
 
 #include "signals.hpp"
 
@@ -14,6 +16,12 @@ namespace {
 
 /// A failure is ignored: losing the messages must not lose the result.
 void put_on_stderr(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+std::string figures_of(const Progress& state) {
+  if (state.mark || state.stage == "neighbours") return {};
+  if (state.stage == "seeds") return fmt::format("{} solved, ", state.iterations);
+  return fmt::format("gap {:.2e} after {} iterations, ", state.gap, state.iterations);
+}
 
 }  // namespace
 
@@ -29,8 +37,10 @@ void Console::say(Level level, std::string_view text) {
 }
 
 Control Console::control() {
+  if (!std::exchange(solving_, true)) next_progress_ = 0;
   return {.stop = &defer_signals(),
-          .progress = [this](const Progress& state) { show_progress(state); }};
+          .progress = [this](const Progress& state) { hear(state); },
+          .marks = true};
 }
 
 void Console::begin_output(bool to_file) {
@@ -39,20 +49,19 @@ void Console::begin_output(bool to_file) {
   if (to_file) defer_signals();
 }
 
-void Console::show_progress(const Progress& state) {
-  if (quiet_ || muted_ || state.seconds < next_progress_) return;
-  const std::string text =
-      state.stage == "seeds" ? fmt::format("seeds: {} solved, {:.0f}% of the nodes to go, {:.1f} s",
-                                           state.iterations, 100 * state.gap, state.seconds)
-                             : fmt::format("{}: gap {:.2e} after {} iterations, {:.1f} s",
-                                           state.stage, state.gap, state.iterations, state.seconds);
+void Console::hear(const Progress& state) {
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+  const double seconds = elapsed.count();
+  if (quiet_ || muted_ || seconds < next_progress_) return;
+  const std::string text = fmt::format("{}: {}{:.0f}% done, {:.1f} s", state.stage,
+                                       figures_of(state), std::floor(100 * state.share), seconds);
   if (terminal_) {
     put_on_stderr(fmt::format("\rtgc: {}\x1b[K", text));
     progress_showing_ = true;
   } else {
     say(Level::kNote, text);
   }
-  next_progress_ = state.seconds + (terminal_ ? 0.1 : std::clamp(state.seconds / 2, 1.0, 60.0));
+  next_progress_ = seconds + (terminal_ ? 0.1 : std::clamp(seconds / 2, 1.0, 60.0));
 }
 
 void Console::clear_progress() {

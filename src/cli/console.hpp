@@ -1,6 +1,7 @@
 // Everything that the program says on standard error.
 #pragma once
 
+#include <chrono>
 #include <string_view>
 
 #include "tgc/task.hpp"
@@ -18,12 +19,12 @@ class Console final : public tasks::Listener {
   void mute() { muted_ = true; }
 
   void say(Level level, std::string_view text) override;
+  /// One line rewritten in place on a terminal; elsewhere plain lines at growing intervals.
+  void hear(const Progress& state) override;
   Control control() override;
   void begin_output(bool to_file) override;
 
  private:
-  /// One line rewritten in place on a terminal; elsewhere plain lines at growing intervals.
-  void show_progress(const Progress& state);
   /// Erases a progress line, so that whatever follows starts on a clean one.
   void clear_progress();
 
@@ -31,7 +32,10 @@ class Console final : public tasks::Listener {
   bool quiet_ = false;
   bool muted_ = false;
   bool progress_showing_ = false;
-  double next_progress_ = 0;  ///< In the solve's seconds.
+  bool solving_ = false;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  /// In seconds. The steps before the solve show only if they are slow.
+  double next_progress_ = 1;
 };
 
 }  // namespace tgc::cli

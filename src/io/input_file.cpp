@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <new>
 #include <system_error>
+#include <utility>
 
 #include "src/io/text.hpp"
 
@@ -18,10 +19,11 @@ FileBytes FileBytes::of(std::string bytes) {
   return {owner, *owner};
 }
 
-InputFile::InputFile(const std::filesystem::path& path)
+InputFile::InputFile(const std::filesystem::path& path, std::function<void(double)> progress)
     : path_(path.string()),
       descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC)),
-      file_(gzdopen(descriptor_, "rb"), gzclose) {
+      file_(gzdopen(descriptor_, "rb"), gzclose),
+      progress_(std::move(progress)) {
   if (!file_) fail_in(path_, "cannot open: " + std::generic_category().message(errno));
   gzbuffer(file_.get(), 1U << 17);
 }
@@ -65,6 +67,11 @@ void InputFile::read_to(std::string& text, std::size_t count) {
   const std::error_code cause(errno, std::generic_category());
   text.resize(before + got);
   at_end_ = got < count;
+
+  if (struct stat file{}; progress_ && fstat(descriptor_, &file) == 0 && file.st_size > 0) {
+    const auto place = static_cast<double>(gzoffset(file_.get()));
+    progress_(at_end_ ? 1 : std::clamp(place / static_cast<double>(file.st_size), 0.0, 1.0));
+  }
 
   int status = Z_OK;
   gzerror(file_.get(), &status);

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,7 +24,8 @@ struct FileBytes {
 /// Reads front to back and never seeks. Every failure throws InputError.
 class InputFile {
  public:
-  explicit InputFile(const std::filesystem::path& path);
+  /// `progress` hears the share that has been read, unless the file is a pipe or is mapped.
+  explicit InputFile(const std::filesystem::path& path, std::function<void(double)> progress = {});
 
   /// Appends `count` bytes to `text`, or fewer at the end of the file.
   void append_to(std::string& text, std::size_t count);
@@ -46,6 +48,7 @@ class InputFile {
   std::string path_;
   int descriptor_;  ///< Closed with `file_`.
   std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+  std::function<void(double)> progress_;
   std::string peeked_;
   bool at_end_ = false;
 };

@@ -84,6 +84,7 @@ ExpandResult expand(const PreparedGraph& graph, const ExpandProblem& problem,
   result.labels.resize(nodes);
   for (Node node = 0; node < nodes; ++node) result.labels[node] = outside[components.of_node[node]];
 
+  Stage stage(watch, "diffusion", 0, 0.4);
   LaplacianSolver solver(graph.state(), components, watch);
   std::array<double, kRanges> factors{};
   std::ranges::transform(kExpandAlphas, factors.begin(), [](double a) { return (1 - a) / a; });
@@ -93,10 +94,12 @@ ExpandResult expand(const PreparedGraph& graph, const ExpandProblem& problem,
   for (const Node node : examples) std::fill_n(&values[Offset{node} * kRanges], kRanges, unit);
   note_solve(solver.solve({solver.degrees(), factors}, values, kRanges), result);
 
+  stage.next("cuts", 1);
   RegionSearch search(graph, solver.degrees(), result.cap);
   std::vector<Region> swept;
   std::vector<Region> candidates;
   for (int range = 0; range < kRanges && (range == 0 || !watch.stopped()); ++range) {
+    const Stage of_range = Stage::of_items(watch, range, kRanges);
     std::vector<std::pair<double, Node>> others;
     others.reserve(nodes);
     for (Node node = 0; node < nodes; ++node) {
@@ -115,6 +118,7 @@ ExpandResult expand(const PreparedGraph& graph, const ExpandProblem& problem,
   result.cut = best.cut;
   result.normalized_cut = best.cut > 0 ? std::min(best.normalized_cut, 2.0) : 0;
   result.status = watch.stopped().value_or(Status::kDone);
+  watch.reach(1);
   if (result.unreached > 0) {
     result.warnings.push_back(
         fmt::format("{} of the {} nodes are unreached: their components hold no example",

@@ -155,8 +155,13 @@ LabelResult label(const PreparedGraph& graph, const LabelProblem& problem,
       sizes_for,       options,        parameters,      watch,
       problem.features};
   // The labelling comes before its estimate, so that a time limit cuts the estimate first.
+  Stage stage(watch, 0, options.holdout > 0 ? 0.5 : 1);
   LabelResult result = run_method(method, request);
-  if (options.holdout > 0) run_holdout(method, request, result);
+  if (options.holdout > 0) {
+    stage.next("holdout", 1);
+    run_holdout(method, request, result);
+  }
+  watch.reach(1);
   if (result.unreached > 0) {
     result.warnings.push_back(
         fmt::format("{} of the {} nodes are unreached: their components hold no label{}",

@@ -88,16 +88,20 @@ std::optional<Approximation> approximate_neighbours(Device& device, Offset memor
   std::vector<Node> sample = every_node(std::min(queries, kSampledQueries));
   std::ranges::transform(sample, sample.begin(), Shuffle(queries, 1));
   std::ranges::sort(sample);
-  const NeighbourLists truth = exact_neighbours(device, memory, request, sample);
+  // For progress, building the index is most of the work, and the sample next to none.
+  constexpr double kIndexShare = 0.7;
+  const NeighbourLists truth = exact_neighbours(device, memory, request.part(0, 0), sample);
 
-  const HnswIndex index(request);
+  const Request building = request.part(0, kIndexShare);
+  const HnswIndex index(building);
   for (int doublings = 0;; ++doublings) {
     const Offset beam = least_beam(request) << doublings;
     if (!persist && index_cost(request, queries, beam) > exact_cost(request)) return std::nullopt;
     const double recall =
-        recall_of(search_index(index, device, memory, request, sample, beam), truth);
+        recall_of(search_index(index, device, memory, request.part(0, 0), sample, beam), truth);
     if (recall >= kWantedRecall || doublings == kMostDoublings) {
-      return Approximation{search_index(index, device, memory, request, every_node(queries), beam),
+      return Approximation{search_index(index, device, memory, request.part(kIndexShare, 1),
+                                        every_node(queries), beam),
                            recall};
     }
   }

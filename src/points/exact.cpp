@@ -18,6 +18,10 @@ constexpr Offset kMostScratchBytes = Offset{2} << 30;
 /// The work of fetching and sorting a candidate, beside that of its coordinates.
 constexpr double kRankingWork = 100;
 
+// For progress: the first screen proves nearly all lists, and ranking is a small part of it.
+constexpr double kFirstScreenShare = 0.98;
+constexpr double kScreeningShare = 0.9;
+
 /// Room on a device for a tile.
 class TileStore {
  public:
@@ -75,14 +79,14 @@ class ExactSearch {
     Offset width = request_.k + request_.k / 8 + 6;
     if (width < points && !open_.empty()) {
       screen_ = device_.screen(std::min(memory_ / 4, kMostScratchBytes));
-      screen_open(middle_of(request_.points), width);
+      screen_open(middle_of(request_.points), width, request_.part(0, kFirstScreenShare));
     }
     // Lists longer than this cost as much as all the distances.
     for (width *= 4; width < points / 32 && !open_.empty();) {
       std::vector<double> centre(request_.queries.width());
       request_.queries.read(chosen_[open_[0]], centre);
       const std::size_t before = open_.size();
-      screen_open(std::move(centre), width);
+      screen_open(std::move(centre), width, request_.part(kFirstScreenShare, kFirstScreenShare));
       // While each new centre proves the lists of a cluster, the lists are long enough.
       if (before - open_.size() <= before / 16 + 16) width *= 8;
     }
@@ -92,7 +96,7 @@ class ExactSearch {
 
  private:
   /// Screens the open queries with lists of `width`, and closes those that this proves.
-  void screen_open(std::vector<double> centre, Offset width) {
+  void screen_open(std::vector<double> centre, Offset width, const Request& step) {
     const Narrowing narrowing(std::move(centre), request_.largest());
     const Space& space = request_.points;
     const Offset open = std::ssize(open_);
@@ -114,19 +118,23 @@ class ExactSearch {
                                                  [&](Offset at) { return chosen_[places[at]]; });
       Buffer<Candidate> lists(device_, queries.count * width);
       lists.write([](std::span<Candidate> all) { std::ranges::fill(all, kNoCandidate); });
-      if (whole) screen_->offer(queries, queries, lists, request_.pause);
+      const Request of_rows = step.part(row, row + queries.count, open);
+      const Request screening = of_rows.part(0, kScreeningShare);
+      if (whole) screen_->offer(queries, queries, lists, screening.pause);
       for (Offset first = 0; !whole && first < space.size(); first += columns) {
         const PointTile tile =
             point_store.fill(space, narrowing, std::min(columns, space.size() - first),
                              [&](Offset at) { return static_cast<Node>(first + at); });
-        screen_->offer(queries, tile, lists, request_.pause);
+        screen_->offer(queries, tile, lists,
+                       screening.part(first, first + tile.count, space.size()).pause);
       }
       lists.read([&](std::span<const Candidate> all) {
         const double work = width * (kRankingWork + space.dimensions());
-        request_.in_runs(std::ssize(places), work, [&](Offset first, Offset last) {
-          rank(all.subspan(first * width, (last - first) * width), narrowing.scale(),
-               places.subspan(first, last - first));
-        });
+        of_rows.part(kScreeningShare, 1)
+            .in_runs(std::ssize(places), work, [&](Offset first, Offset last) {
+              rank(all.subspan(first * width, (last - first) * width), narrowing.scale(),
+                   places.subspan(first, last - first));
+            });
       });
     }
     std::erase(open_, kClosed);
@@ -155,24 +163,26 @@ class ExactSearch {
   }
 
   void compare_open_with_all() {
-    request_.in_query_runs(std::ssize(open_), [&](Offset first, Offset count) {
-      std::vector<Node> queries(count);
-      for (Offset at = 0; at < count; ++at) queries[at] = chosen_[open_[first + at]];
-      std::vector<std::vector<Ranked>> heaps(count, std::vector(request_.k, Ranked(HUGE_VAL, 0)));
-      for_all_distances(request_.points, request_.queries, queries,
-                        [&](Offset at, Node point, double length) {
-                          std::vector<Ranked>& heap = heaps[at];
-                          if (length >= heap[0].first) return;
-                          if (request_.mutual() && point == queries[at]) return;
-                          std::ranges::pop_heap(heap);
-                          heap.back() = {length, point};
-                          std::ranges::push_heap(heap);
-                        });
-      for (Offset at = 0; at < count; ++at) {
-        std::ranges::sort(heaps[at]);
-        set_list(result_, open_[first + at], heaps[at]);
-      }
-    });
+    request_.part(screen_ ? kFirstScreenShare : 0, 1)
+        .in_query_runs(std::ssize(open_), [&](Offset first, Offset count) {
+          std::vector<Node> queries(count);
+          for (Offset at = 0; at < count; ++at) queries[at] = chosen_[open_[first + at]];
+          std::vector<std::vector<Ranked>> heaps(count,
+                                                 std::vector(request_.k, Ranked(HUGE_VAL, 0)));
+          for_all_distances(request_.points, request_.queries, queries,
+                            [&](Offset at, Node point, double length) {
+                              std::vector<Ranked>& heap = heaps[at];
+                              if (length >= heap[0].first) return;
+                              if (request_.mutual() && point == queries[at]) return;
+                              std::ranges::pop_heap(heap);
+                              heap.back() = {length, point};
+                              std::ranges::push_heap(heap);
+                            });
+          for (Offset at = 0; at < count; ++at) {
+            std::ranges::sort(heaps[at]);
+            set_list(result_, open_[first + at], heaps[at]);
+          }
+        });
   }
 
   static constexpr Node kClosed = -1;

@@ -81,11 +81,11 @@ class HnswIndex {
       int level = 1;
       for (Offset above = points / 1024; done < above; above /= 16) ++level;
       graph_.addPoint(narrowed(request.points, point_in_[done]).data(), done, level);
-      if (done % 1024 == 0) request.pause();
+      if (done % 1024 == 0) request.pause(0);
     }
     while (done < points) {
       const Offset count = std::min({done / kBatchDivisor + 1, kLargestBatch, points - done});
-      insert_batch(done, count);
+      insert_batch(done, count, request.part(done, done + count, points));
       done += count;
     }
   }
@@ -157,9 +157,9 @@ class HnswIndex {
     return best;
   }
 
-  void insert_batch(Offset first, Offset count) {
+  void insert_batch(Offset first, Offset count, const Request& step) {
     graph_.cur_element_count = first + count;
-    request_.in_runs(count, search_work(request_.points, kBuildBeam), [&](Offset from, Offset to) {
+    step.in_runs(count, search_work(request_.points, kBuildBeam), [&](Offset from, Offset to) {
 #pragma omp parallel for schedule(dynamic, 4) if (count > 16)
       for (Offset slot = first + from; slot < first + to; ++slot) {
         const std::vector<float> place = narrowed(request_.points, point_in_[slot]);
@@ -177,7 +177,7 @@ class HnswIndex {
     }
     std::ranges::sort(returns);
     const double work = search_work(request_.points, kLinks);
-    request_.in_runs(std::ssize(returns), work, [&](std::size_t from, std::size_t to) {
+    step.in_runs(std::ssize(returns), work, [&](std::size_t from, std::size_t to) {
 #pragma omp parallel for schedule(dynamic, 64) if (count > 16)
       for (std::size_t at = from; at < to; ++at) {
         const Slot old = returns[at].first;

@@ -1,6 +1,7 @@
 // What the searches share: their task, and the ranking of candidates.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <span>
 #include <utility>
@@ -16,11 +17,21 @@ struct Request {
   const Space& points;
   const Space& queries;  ///< When it is `points` itself, a point is not its own neighbour.
   std::int32_t k;        ///< At least 1, and no more than there are.
-  std::function<void()> pause = [] {};  ///< Called between steps, on one thread. It may throw.
-  const Trimming* trimming = nullptr;   ///< What made these points of the caller's, if anything.
+  /// Called between steps, on one thread, with the share done. It may throw.
+  std::function<void(double)> pause = [](double /*share*/) {};
+  const Trimming* trimming = nullptr;  ///< What made these points of the caller's, if anything.
 
   [[nodiscard]] bool mutual() const { return &points == &queries; }
   [[nodiscard]] double largest() const { return std::max(points.largest(), queries.largest()); }
+
+  /// The same request, for the work that is the part `from` to `to` of `whole`.
+  [[nodiscard]] Request part(double from, double to, double whole = 1) const {
+    Request inner = *this;
+    inner.pause = [outer = pause, from, to, whole](double share) {
+      outer(std::lerp(from, to, std::min(share, 1.0)) / whole);
+    };
+    return inner;
+  }
 
   /// Calls `use(first, last)` on runs of `count` items, each of about `item_work` as a Pacer counts
   /// it, with a pause after each. A run has work for all threads.
@@ -30,7 +41,7 @@ struct Request {
     const Offset run = threads() * (static_cast<Offset>(kThreadWork / item_work) + 1);
     for (Offset first = 0; first < count; first += run) {
       use(first, std::min(first + run, count));
-      pause();
+      pause(static_cast<double>(first + run) / static_cast<double>(count));
     }
   }
 
@@ -44,7 +55,7 @@ struct Request {
     const Offset run = turns * kTogether * threads();
     for (Offset first = 0; first < count; first += run) {
       use(first, std::min(run, count - first));
-      pause();
+      pause(static_cast<double>(first + run) / static_cast<double>(count));
     }
   }
 

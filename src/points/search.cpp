@@ -140,8 +140,8 @@ void run_request(const Points& points, const Points* queries, const PointOptions
     throw InputError(fmt::format("the queries have {} coordinates, but the points have {}",
                                  queries->dimensions(), points.dimensions()));
   }
-  const auto pause = [&] {
-    watch.report({.stage = "neighbours"});
+  const auto pause = [&](double share) {
+    watch.report({.stage = "neighbours", .share = share});
     if (const auto status = watch.stopped()) throw Stopped{*status};
   };
 

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "convert.hpp"
 #include "tgc/task.hpp"
@@ -20,24 +21,28 @@ void bind_tasks(nb::module_& module);
 class Monitor final : public tasks::Listener {
  public:
   Control control() override {
-    return {.stop = &stop_, .progress = [this](const Progress& progress) {
-              const std::scoped_lock lock(mutex_);
-              news_ = progress;
-            }};
+    const auto keep = [this](const Progress& progress) {
+      const std::scoped_lock lock(mutex_);
+      std::erase_if(news_, [&](const Progress& older) {
+        return older.stage == progress.stage && older.mark == progress.mark;
+      });
+      news_.push_back(progress);
+    };
+    return {.stop = &stop_, .progress = keep, .marks = true};
   }
 
   void stop() { stop_ = true; }
 
-  /// The last check, unless it has been taken already.
-  std::optional<Progress> take_news() {
+  /// The last check and the last mark of each stage since the news was last taken, in their order.
+  std::vector<Progress> take_news() {
     const std::scoped_lock lock(mutex_);
-    return std::exchange(news_, std::nullopt);
+    return std::exchange(news_, {});
   }
 
  private:
   std::atomic<bool> stop_{false};
   std::mutex mutex_;
-  std::optional<Progress> news_;
+  std::vector<Progress> news_;
 };
 
 }  // namespace tgc::python

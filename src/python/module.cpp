@@ -16,9 +16,14 @@ void bind_runs(nb::module_& module) {
   nb::class_<Monitor>(module, "Monitor")
       .def(nb::init<>())
       .def("stop", &Monitor::stop)
-      .def("take_news", [](Monitor& monitor) -> nb::object {
-        const std::optional<Progress> news = monitor.take_news();
-        return news ? to_python(tasks::describe(*news)) : nb::none();
+      .def("take_news", [](Monitor& monitor) {
+        tasks::Value news = tasks::List();
+        for (const Progress& progress : monitor.take_news()) {
+          tasks::Value record = tasks::describe(progress);
+          record["mark"] = progress.mark;
+          news.append(std::move(record));
+        }
+        return to_python(std::move(news));
       });
 }
 

@@ -223,7 +223,8 @@ Value describe(const Progress& check) {
                 {"seconds", check.seconds},
                 {"objective", check.objective},
                 {"lower_bound", check.lower_bound},
-                {"gap", check.gap}};
+                {"gap", check.gap},
+                {"share", check.share}};
 }
 
 std::unique_ptr<Definition> make_cut_task() { return std::make_unique<CutTask>(); }

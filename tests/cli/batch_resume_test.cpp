@@ -150,9 +150,9 @@ TEST_F(BatchProgram, AStoppedJobWritesItsBestResultAndIsRedone) {
   write_path(100'000);
   write("jobs.jsonl",
         R"({"name": "a", "command": "cut", "labels": "labels.csv", "solver": "pdlp"})");
-  // The first line on standard error is progress, so by then the solve has begun.
+  // With the first gap on standard error, the solve has begun.
   const Finished run = shell(fmt::format(
-      "mkfifo log; tgc {} --device cpu 2>log &\n{{ read -r line; kill $!; cat; }} <log; wait $!",
+      "mkfifo log; tgc {} --device cpu 2>log &\n{{ grep -q gap; kill $!; cat; }} <log; wait $!",
       kBatch));
   ASSERT_EQ(run.code, 5) << run.out;
   EXPECT_EQ(read_json("summary.json").at("status"), "interrupted");

@@ -96,12 +96,12 @@ TEST_F(FailingProgram, ALimitIsExit5WithAResultAndAValidBound) {
 TEST_F(FailingProgram, ASignalDuringTheSolveWritesTheBestResult) {
   write_path(100'000);
   for (const std::string signal : {"INT", "TERM"}) {
-    // The first line on standard error is progress, so by then the solve has begun.
+    // With the first gap on standard error, the solve has begun.
     const Finished run = shell(
         "rm -f log r.*; mkfifo log\n"
         "tgc cut edges.csv --labels labels.csv --solver pdlp --device cpu -o r.csv --report r.json "
         "2>log &\n"
-        "{ read -r line; kill -" +
+        "{ grep -q gap; kill -" +
         signal + " $!; cat; } <log; wait $!");
     ASSERT_EQ(run.code, 5) << run.out;
     EXPECT_EQ(read_json("r.json").at("status"), "interrupted");

@@ -50,6 +50,37 @@ def test_the_bar_ends_full(moons, capsys):
     assert "gap" in last
 
 
+def test_a_callback_hears_every_stage_of_label():
+    moons = tgc.generate("moons", 2000, noise=0.2, per_class=10)  # They touch.
+    heard = []
+    tgc.label(moons.graph, moons.labels, progress=heard.append)
+    assert {"components", "diffusion", "sharpening", "cut"} <= {at.stage for at in heard}
+    shares = [at.share for at in heard]
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+def test_a_callback_of_cut_hears_only_its_checks(moons):
+    heard = []
+    result = tgc.cut(moons.graph, moons.labels, mu=0.002, solver="pdlp", progress=heard.append)
+    assert heard[-1] == result.history[-1]
+    assert not any(at.mark for at in heard)
+
+
+def test_a_batch_has_one_share_and_one_bar(moons, capsys):
+    jobs = [{"command": "label", "labels": moons.labels}] * 2
+    jobs.append({"command": "cut", "labels": moons.labels, "mu": [0.002, 0.004]})
+    heard = []
+    tgc.batch(moons.graph, jobs, progress=heard.append)
+    shares = [at.share for at in heard]
+    assert shares == sorted(shares)
+    assert {0.5, 0.75, 1} <= set(shares)
+    tgc.batch(moons.graph, jobs, progress=True)
+    shown = capsys.readouterr().err
+    assert shown.count("\n") == 1
+    assert "100%" in shown.split("\r")[-1]
+
+
 def test_threads_may_share_a_graph(moons):
     def solve(threads):
         return tgc.label(moons.graph, moons.labels, threads=threads).confidence

@@ -45,6 +45,13 @@ class GpuTrial {
 template <class Options, class Solve>
 auto with_fallback(const PreparedGraph& graph, Options options, const Solve& solve) {
   const Stopwatch clock;
+  double share = 0;  // The second try keeps the share that the first reached.
+  if (options.control.progress) {
+    options.control.progress = [&share, hear = options.control.progress](Progress progress) {
+      share = progress.share = std::fmax(share, progress.share);
+      hear(progress);
+    };
+  }
   std::string cause;
   try {
     const GpuTrial trial(graph.state());

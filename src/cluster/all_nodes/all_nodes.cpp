@@ -105,6 +105,7 @@ AllNodesResult all_nodes_cluster(const PreparedGraph& graph, const AllNodesOptio
   const Graph& scaled = prepared.graph();
   const std::vector<double> degrees = node_degrees(scaled);
 
+  Stage stage(watch, "balance", 0, 0.05);
   Pacer choosing(watch, Pacer::kGrace);
   const all_nodes::Settings settings =
       all_nodes::choose_settings(prepared, degrees, options, choosing);
@@ -114,9 +115,11 @@ AllNodesResult all_nodes_cluster(const PreparedGraph& graph, const AllNodesOptio
   result.cuts = settings.cuts;
   // A balance that was cut short is not this graph's, so no checkpoint may be judged by it.
   result.status = all_nodes::first_stop(options.ranks, choosing.stopped());
+  stage.next("seeds", 0.9);
   if (result.status == Status::kDone) {
     all_nodes::run_rounds(prepared, degrees, settings, options, watch, result);
   }
+  stage.next("merging", 1);
   Pacer merging(watch, Pacer::kGrace);
   all_nodes::merge_sets(scaled, degrees, result.cuts == SeedCuts::kLiteral, merging, result);
   if (result.status == Status::kDone) {
@@ -124,6 +127,7 @@ AllNodesResult all_nodes_cluster(const PreparedGraph& graph, const AllNodesOptio
   }
   all_nodes::warn_of_trivial_sets(result);
   result.criteria = cut_criteria(graph.graph(), result.clusters);
+  watch.reach(1);
   result.device = graph.device();
   result.seconds = watch.seconds();
   return result;

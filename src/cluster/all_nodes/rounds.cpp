@@ -59,7 +59,10 @@ class Rounds {
         return std::string();
       });
       const double left = 1 - passed_ / static_cast<double>(order_.size());
-      watch_.report({.stage = "seeds", .iterations = result_.seeds, .gap = open * left});
+      watch_.report({.stage = "seeds",
+                     .iterations = result_.seeds,
+                     .gap = open * left,
+                     .share = 1 - open * left});
     }
     result_.sets = pool_.sets();
   }

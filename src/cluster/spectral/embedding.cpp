@@ -1,6 +1,7 @@
 #include "src/cluster/spectral/embedding.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -94,8 +95,10 @@ Partition partition_embedding(const PreparedGraph& graph, const Components& comp
   }
   Partition best;
   double least = 0;
-  for (const std::int32_t width : {parts, parts + (widest - parts) / 2, widest}) {
+  const std::array widths{parts, parts + (widest - parts) / 2, widest};
+  for (int tried = 0; const std::int32_t width : widths) {
     if (!best.empty() && watch.stopped()) break;
+    const Stage stage = Stage::of_items(watch, tried++, widths.size());
     Partition found;
     try {
       Pacer pacer(watch, Pacer::kGrace);

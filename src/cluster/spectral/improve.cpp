@@ -102,8 +102,10 @@ Partition improve_partition(const PreparedGraph& graph, const PartCost& cost, Pa
     sums = std::move(measured);
     return 1 - after / before;
   };
-  for (const double hold : kHolds) {
+  for (int tried = 0; const double hold : kHolds) {
+    const Stage of_hold = Stage::of_items(watch, tried++, std::size(kHolds));
     for (int round = 0; round < kMostCutsPerHold && !watch.stopped(); ++round) {
+      const Stage of_round = Stage::of_round(watch, round);
       if (offer(cut_near_partition(graph, cost, partition, sums, hold, watch)) < kWorthRepeating) {
         break;
       }

@@ -113,9 +113,12 @@ class SpectralSearch {
     if (parts_ == 1 || (needs_no_cut() && cost.leak() == 0)) {
       return deal_components(components_, parts_);
     }
-    Partition best = partition_embedding(
-        prepared_, components_, eigenpairs(regularisation, embedding_width(parts_, graph_.nodes())),
-        cost, goal, parts_, watch_);
+    Stage stage(watch_, "eigenvectors", 0, 0.6);
+    SpectrumResult pairs = eigenpairs(regularisation, embedding_width(parts_, graph_.nodes()));
+    stage.next("k-means", 0.75);
+    Partition best = partition_embedding(prepared_, components_, pairs, cost, goal, parts_, watch_);
+    pairs = {};
+    stage.next("improvement", 1);
     const auto offer = [&](Partition other) {
       if (shortfall(sums(other), cost, goal) <= shortfall(sums(best), cost, goal)) {
         best = std::move(other);
@@ -161,17 +164,20 @@ void search_clusters(const PreparedGraph& graph, std::int32_t parts,
                      const SpectralClusterOptions& options, const Watch& watch,
                      ClusterResult& result) {
   SpectralSearch search(graph, parts, options, watch, result);
+  // Only the first partition shows whether other regularisations must be tried.
+  const bool may_retry = !options.regularisation && options.criterion != Criterion::kRatioCut;
+  Stage stage(watch, 0, may_retry || (result.regularisation > 0 && options.certify) ? 0.7 : 1);
   result.clusters = search.run(result.regularisation, Goal::kLeastCost);
+  stage.next(1);
   if (result.regularisation > 0 && options.certify && !result.lower_bound && !watch.stopped()) {
+    const Stage bound(watch, "lower bound", 0, 1);
     search.eigenpairs(0, parts);
   }
-  if (options.regularisation || options.criterion == Criterion::kRatioCut || watch.stopped() ||
-      !search.degenerate(result.clusters)) {
-    return;
-  }
+  if (!may_retry || watch.stopped() || !search.degenerate(result.clusters)) return;
   double best_fit = BlockFit(search.sums(result.clusters)).value();
-  for (const double regularisation : kTriedRegularisations) {
+  for (int tried = 0; const double regularisation : kTriedRegularisations) {
     if (watch.stopped()) return;
+    const Stage retry = Stage::of_items(watch, tried++, std::size(kTriedRegularisations));
     Partition found = search.run(regularisation, Goal::kBestFit);
     const double fit = BlockFit(search.sums(found)).value();
     if (fit <= best_fit + kCostRounding) continue;
@@ -207,6 +213,7 @@ ClusterResult spectral_cluster(const PreparedGraph& graph, std::int32_t parts,
   // The only partition is its own bound, and rounding may put a tight bound a hair too high.
   if (forced || result.lower_bound > value) result.lower_bound = value;
   result.status = watch.stopped().value_or(Status::kDone);
+  watch.reach(1);
   result.device = graph.device();
   result.seconds = watch.seconds();
   return result;

@@ -112,7 +112,8 @@ class Runner {
         deliver_(deliver),
         options_(options),
         watch_(options.control, graph.state()),
-        queue_(jobs) {}
+        queue_(jobs),
+        shares_(jobs.size()) {}
 
   BatchResult run() && {
     graph_.state().device().reset_peak();
@@ -121,7 +122,7 @@ class Runner {
     for (std::size_t job = 0; job < jobs_.size() && !watch_.stopped(); ++job) {
       const auto* call = std::get_if<CallJob>(&jobs_[job]);
       if (call == nullptr) continue;
-      const auto error = attempt([&] { (*call)(graph_, watch_.remaining()); });
+      const auto error = attempt([&] { (*call)(graph_, control_of(job)); });
       // Only the call knows whether the stop reached it.
       result_.status = watch_.stopped().value_or(result_.status);
       hand_over({job, std::nullopt, error});
@@ -142,6 +143,22 @@ class Runner {
 
   [[nodiscard]] const CutJob& cut_job(std::size_t job) const {
     return std::get<CutJob>(jobs_[job]);
+  }
+
+  /// Every job counts the same toward the batch's share, which this returns.
+  double note_share(std::size_t job, double share) {
+    done_ += share - std::exchange(shares_[job], share);
+    return done_ / static_cast<double>(jobs_.size());
+  }
+
+  Control control_of(std::size_t job) {
+    Control control = watch_.remaining();
+    if (!control.progress) return control;
+    control.progress = [this, job](Progress progress) {
+      progress.share = note_share(job, progress.share);
+      watch_.relay(progress);
+    };
+    return control;
   }
 
   void refill() {
@@ -178,7 +195,7 @@ class Runner {
       options.start_flows = started.start->flows;
     }
     started.cut =
-        std::make_unique<RunningCut>(graph_, std::move(input), options, watch_.remaining());
+        std::make_unique<RunningCut>(graph_, std::move(input), options, control_of(started.job));
   }
 
   /// The lanes are made for the first job that needs one.
@@ -229,6 +246,7 @@ class Runner {
 
   void hand_over(JobOutcome outcome) {
     ++(outcome.error ? result_.failed : outcome.stopped ? result_.stopped : result_.finished);
+    note_share(outcome.job, 1);
     deliver_(std::move(outcome));
   }
 
@@ -238,6 +256,8 @@ class Runner {
   const BatchOptions& options_;
   Watch watch_;
   JobQueue queue_;
+  std::vector<double> shares_;  ///< Of each job.
+  double done_ = 0;             ///< Their sum.
   std::unique_ptr<Pdhg> pdhg_;
   std::vector<Started> lanes_;
   int busy_ = 0;

@@ -40,8 +40,11 @@ class MarginBounds {
         counter_(graph, 4 * overrun_) {}
 
   BoundResult run() && {
+    Stage stage(watch_, "cuts", 0, 0.7);
     cut_each();
+    stage.next("eigenvalues", 1);
     count_eigenvalues();
+    watch_.reach(1);
     for (std::size_t index = 0; index < rows_.size(); ++index) {
       MarginBound& row = rows_[index];
       for (const auto theorem : kTheorems) conclude(row.mistakes, row.*theorem);
@@ -88,6 +91,7 @@ class MarginBounds {
     CutProblem problem{{known_.begin(), known_.end()}, 0.5 / std::max(weight_, 1e-280)};
     for (MarginBound& row : rows_) {
       if (best.mistakes > 0 && !stopped()) {
+        const Stage stage = Stage::of_items(watch_, labellings_.size(), rows_.size());
         problem.constraints.budget = row.budget;
         CutOptions options;
         options.control = watch_.remaining();
@@ -137,7 +141,8 @@ class MarginBounds {
   }
 
   void count_eigenvalues() {
-    while (const MarginBound* open = last_open_row()) {
+    for (int round = 0; const MarginBound* open = last_open_row(); ++round) {
+      const Stage stage = Stage::of_round(watch_, round);
       const Node wanted = next_count(*open);
       std::optional<std::string> failure;
       if (stopped()) {

@@ -106,6 +106,7 @@ CapacityResult capacity_bound(const Graph& graph, std::span<const std::int8_t> k
   const Watch watch(options.control, on_cpu.state());
   const std::vector<double> grid = node_margin_grid(graph, options);
   const LabelSample sample(nodes, known, options.delta, grid.size());
+  const Stage stage(watch, "enumeration", 0, 1);
   const std::vector<double> margins = least_margins(graph);
   std::size_t labelled = 0;
   std::size_t positive = 0;
@@ -124,6 +125,7 @@ CapacityResult capacity_bound(const Graph& graph, std::span<const std::int8_t> k
       result.status = *stop;
       break;
     }
+    watch.reach(static_cast<double>(result.margins.size()) / static_cast<double>(grid.size()));
     // The classes are nested, so the best labelling and the capacity carry over to the next.
     const ClassTable table = class_with_margin(margins, margin);
     const std::int64_t labellings = std::ranges::count(table, 1);

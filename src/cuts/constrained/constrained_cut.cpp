@@ -68,9 +68,10 @@ double Relaxation::gap(double objective, double lower_bound) const {
 }
 
 void Relaxation::report(std::string_view stage, double objective, CutResult& result) const {
+  const double open = gap(objective, result.lower_bound);
   add_to_history(result.history,
-                 watch.report({stage, result.iterations, 0, objective, result.lower_bound,
-                               gap(objective, result.lower_bound)}));
+                 watch.report({stage, result.iterations, 0, objective, result.lower_bound, open,
+                               false, share_toward(open, options.tol)}));
 }
 
 CutResult constrained_cut(PreparedGraph::State& state, const CutProblem& problem, double mu,

@@ -78,8 +78,8 @@ void Context::report(std::string_view stage, const Solution& solution) {
     stages_ += stage;
   }
   const Solution whole = of_whole(solution, frame_.proved);
-  watch_.report(
-      {stage, iterations_, 0, whole.cost - total_gain_, whole.bound - total_gain_, whole.gap()});
+  watch_.report({stage, iterations_, 0, whole.cost - total_gain_, whole.bound - total_gain_,
+                 whole.gap(), false, share_toward(whole.gap(), options_.tol)});
 }
 
 void Context::hold(std::int64_t bytes) {

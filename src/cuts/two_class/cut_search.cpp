@@ -59,8 +59,9 @@ void CutSearch::name_stage(std::string_view stage) {
 }
 
 void CutSearch::report(std::string_view stage, const Bounds& bounds) {
-  add_to_history(result_.history, watch_.report({stage, result_.iterations, 0, bounds.objective,
-                                                 bounds.lower_bound, bounds.gap()}));
+  add_to_history(result_.history,
+                 watch_.report({stage, result_.iterations, 0, bounds.objective, bounds.lower_bound,
+                                bounds.gap(), false, share_toward(bounds.gap(), options_.tol)}));
 }
 
 /// Returns false when `budget` arc visits did not solve the problem.

@@ -163,6 +163,7 @@ void RegionSearch::advance(Refining& state, std::vector<Node> positive) {
 Region RegionSearch::refine(Region region, std::span<const Node> seeds, const Watch& watch) {
   Refining state = begin(std::move(region));
   while (!state.done && !watch.stopped()) {
+    const Stage stage = Stage::of_round(watch, state.rounds);
     CutOptions options;
     options.tol = 0;  // Exact, so that ties do not depend on the solver.
     options.control = watch.remaining();

@@ -75,7 +75,7 @@ NamedGraph read_graph(const std::filesystem::path& path, const ReadOptions& opti
     throw UsageError(fmt::format("the format must be one of {}, not {}; Python takes others",
                                  fmt::join(kReadFormats, ", "), io::shown(options.format)));
   }
-  io::InputFile file(path);
+  io::InputFile file(path, options.progress);
   const bool guessed = options.format == "auto";
   const std::string format = guessed ? detect_format(file) : options.format;
   NamedGraph result;

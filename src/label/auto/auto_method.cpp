@@ -11,6 +11,7 @@ namespace tgc {
 ScoreMatrix score_components(AutoState& state) {
   state.result.gap = 0;
   if (state.components == 0) return {};
+  Stage stage(state.watch, "diffusion", 0, 0.55);
   std::optional<ScoreMatrix> logits = calibrated_logits(state);
   if (logits) {
     shift_to_sizes(state, *logits);
@@ -19,7 +20,9 @@ ScoreMatrix score_components(AutoState& state) {
     logits = state.new_scores();
     find_lane_classes(state, {});
   }
+  stage.next("sharpening", 0.85);
   ScoreMatrix scores = state.watch.stopped() ? state.new_scores() : run_mbo(state, *logits);
+  stage.next("cut", 1);
   const Boundary boundary = cut_boundaries(state);
   state.on_rows(SupportLabels{state.view(), state.labels, *logits, boundary.leaving, state.mass,
                               state.parameters.mbo_weight, state.parameters.vote_weight, scores});
@@ -51,7 +54,9 @@ LabelResult conclude(AutoState& state, ScoreMatrix scores, const LabelRequest& r
 
 LabelResult label_by_default(const LabelRequest& request) {
   if (!request.features.empty()) return label_with_features(request);
+  Stage stage(request.watch, "components", 0, 0.15);
   AutoState state(request);
+  stage.next(0.98);
   return conclude(state, score_components(state), request);
 }
 

@@ -123,8 +123,8 @@ BandCut cut_band(AutoState& state, const CutLevel& level, const Boundary& bounda
   while (bounds.gap() > cut.gap && solver.iterations(0) < cut.iterations &&
          !state.watch.stopped()) {
     solver.advance(&state.watch);
-    state.watch.report(
-        {"pdlp", solver.iterations(0), 0, bounds.objective, bounds.lower_bound, bounds.gap()});
+    state.watch.report({"pdlp", solver.iterations(0), 0, bounds.objective, bounds.lower_bound,
+                        bounds.gap(), false, share_toward(bounds.gap(), cut.gap)});
   }
   Signal any(device);
   state.result.iterations += solver.iterations(0);

@@ -116,6 +116,7 @@ std::optional<ScoreMatrix> calibrated_logits(AutoState& state) {
   const int folds = folds_for(parameters, state.most_given);
   const bool is_long = !state.hierarchy.empty();
   std::optional<RangeFeatures> far;
+  Stage stage(state.watch, 0, is_long ? 0 : 0.3);
   if (!is_long) {
     const Diffusion::Walks quick{.rate = parameters.far_rate,
                                  .folds = std::min(folds, 2),
@@ -123,6 +124,7 @@ std::optional<ScoreMatrix> calibrated_logits(AutoState& state) {
     far = diffuse_range(state, quick, samples, heights);
   }
   state.mixes_fast = far.has_value();
+  stage.next(is_long ? 1 : 0.75);
   if (!far) {
     far = diffuse_range(state, {.rate = parameters.far_rate, .folds = folds}, samples, heights);
   }
@@ -130,6 +132,7 @@ std::optional<ScoreMatrix> calibrated_logits(AutoState& state) {
   find_lane_classes(state, heights);
   heights = {};
   std::optional<RangeFeatures> near;
+  stage.next(1);
   if (parameters.near_rate > 0 && !is_long && !state.mixes_fast) {
     near = diffuse_range(state, {.rate = parameters.near_rate, .folds = folds}, samples, {},
                          keeps_disagreement(parameters, folds));

@@ -36,6 +36,7 @@ bool Diffusion::solve(const ConjugateGradients::Lane& goal,
   for (int first = 0; first < state_.lanes; first += at_once) {
     if (state_.watch.stopped()) return false;
     const int count = std::min(at_once, state_.lanes - first);
+    const Stage stage = Stage::of_items(state_.watch, first, state_.lanes, count);
     const LaneBatch batch{first, count, folds_, width_for(count, folds_), scales_};
     load(batch, solver_->residual());
     std::vector<ConjugateGradients::Lane> lanes(batch.width, goal);

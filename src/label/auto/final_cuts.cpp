@@ -62,6 +62,7 @@ Boundary cut_boundaries(AutoState& state) {
   const AutoParameters& parameters = state.parameters;
   const CutLevel level(state);
   Boundary boundary(state, level);
+  Stage stage(state.watch, 0, 0.4);
   if (!state.sizes_are_tight() && !state.watch.stopped() &&
       seed_band(level, boundary, parameters.loose_cut)) {
     boundary = {};
@@ -74,6 +75,7 @@ Boundary cut_boundaries(AutoState& state) {
                          boundary.rival, state.labels, moved.view()},
            2);
   if (moved.take() != 0) boundary = Boundary(state, level);
+  stage.next(1);
   return make_final_cuts(state, level, std::move(boundary));
 }
 
@@ -81,6 +83,7 @@ Boundary make_final_cuts(AutoState& state, const CutLevel& level, Boundary bound
   const AutoParameters& parameters = state.parameters;
   BandCut last{1, true};
   for (int done = 0; done < parameters.cuts && last.moved && !state.watch.stopped(); ++done) {
+    const Stage stage = Stage::of_items(state.watch, done, parameters.cuts);
     last = cut_band(state, level, boundary, parameters.final_cut);
     if (last.moved) boundary = Boundary(state, level);
   }

@@ -20,6 +20,7 @@ ScoreMatrix run_mbo(AutoState& state, const ScoreMatrix& logits) {
   const Buffer<double> totals =
       sum_groups<float>(device, state.components, {state.component, 1, diffusion.stopping()});
   for (int round = 0; round < schedule.rounds && !state.watch.stopped(); ++round) {
+    const Stage stage = Stage::of_items(state.watch, round, schedule.rounds);
     state.on_rows(SharpenBeliefs{state.view(), schedule.sharpness, scores});
     const Buffer<double> sums = sum_groups<float>(
         device, state.components, {state.component, state.lanes, scores, diffusion.stopping()});

@@ -51,6 +51,7 @@ void in_blocks(Node count, Offset block, const Watch& watch, Use use) {
     std::vector<Node> items(std::min(block, count - first));
     std::iota(items.begin(), items.end(), static_cast<Node>(first));
     use(items);
+    watch.reach(static_cast<double>(first + block) / count);
   }
 }
 
@@ -59,6 +60,7 @@ void smooth(const DeviceRows& graph, int dimensions, View<float> embedding, cons
   const Hierarchy none;
   ConjugateGradients solver(graph, graph.degree, graph.degree, none, kGroupLanes);
   for (int group = 0; group * kGroupLanes < dimensions; ++group) {
+    const Stage stage = Stage::of_items(watch, group * kGroupLanes, dimensions, kGroupLanes);
     run_each(device, graph.count(),
              LoadSmoothing{embedding, group, graph.degree, kSmoothingRate, solver.residual()});
     std::vector<ConjugateGradients::Lane> lanes(
@@ -103,6 +105,7 @@ Embeddings::Embeddings(const DeviceGraph& layout, Features features, const Watch
   if (scales_->varying() == 0) return;
 
   int columns = 0;
+  Stage stage(watch, 0.15, 0.3);
   {
     const DirectionFinder finder(device_, scales_->upload(device_, points, rows));
     const auto on_all = [&](const Projection& projection) {
@@ -117,12 +120,14 @@ Embeddings::Embeddings(const DeviceGraph& layout, Features features, const Watch
     principal_ = finder.principal(watch);
     if (principal_.count == 0) return;
     own = on_all(principal_);
+    stage.next(0.45);
     const Buffer<float> around = neighbours_of_sample(layout, finder.sample().rows());
     const Projection suited = scales_->width() > kMark ? finder.toward(around) : Projection();
     smoothed = suited.count > 0 ? on_all(suited) : copy_of(device_, own);
     columns = std::max(suited.count, principal_.count);
   }
   dimensions = std::min(principal_.count, scales_->varying());
+  stage.next(1);
   smooth(layout.view(), columns, smoothed, watch);
   normalise_own_ = normalise(own);
   normalise(smoothed);

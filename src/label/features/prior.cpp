@@ -97,6 +97,7 @@ Witness hear(AutoState& state, View<const float> embedding, const Buffer<Node>& 
       tried.push_back(&trials.list[at]);
     }
     if (rows.empty()) continue;
+    state.watch.reach(fold / (kFolds + 1.0));
     const std::vector<std::vector<float>> lanes =
         learn(fold, kMostTaughtInAFold, {}).lanes_of(rows, state.lanes, state.watch);
     for (std::size_t at = 0; at < rows.size(); ++at) tried[at]->*scores = lanes[at];
@@ -169,10 +170,13 @@ Prior blend_witnesses(AutoState& state, ScoreMatrix& scores, const Embeddings& e
   const Examples given{state.given_rows.download(),
                        labels_at(state.device(), state.given, state.given_rows).download()};
   Trials trials = graph_trials(state, given);
+  Stage stage(state.watch, 0, 0.35);
   const Witness smoothed =
       hear(state, embeddings.smoothed, embeddings.sample, given, trials, &Trial::smoothed);
+  stage.next(0.7);
   const Witness own = hear(state, embeddings.own, embeddings.sample, given, trials, &Trial::own);
 
+  stage.next(0.8);
   const auto of_witness = [&](const Witness& witness) {
     return assortativity(
         state, pick_best(state.device(), witness.embedding(), witness.linear(), state.watch));
@@ -183,6 +187,7 @@ Prior blend_witnesses(AutoState& state, ScoreMatrix& scores, const Embeddings& e
   Prior prior{{}, {}, weigh(trials.list, agreement), static_cast<Node>(trials.list.size())};
   prior.price = static_cast<float>(kCutPrice * std::max(agreement.smoothed, 0.0) *
                                    prior.weighing.shares.smoothed * prior.weighing.sharpness);
+  stage.next(1);
   level_graph_scores(state, scores);
   blend(state, scores, smoothed, own, prior);
   return prior;

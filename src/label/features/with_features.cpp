@@ -89,6 +89,7 @@ const Embeddings* usable_embeddings(const LabelRequest& request) {
 
 LabelResult label_with_features(const LabelRequest& request) {
   using namespace features;  // NOLINT(google-build-using-namespace)
+  Stage stage(request.watch, "embedding", 0, 0.5);
   const Embeddings* embeddings = usable_embeddings(request);
   const DeviceGraph& layout = request.prepared.state().layout();
   const Graph& graph = layout.graph();
@@ -97,6 +98,7 @@ LabelResult label_with_features(const LabelRequest& request) {
   // reach.
   LabelRequest unsized = request;
   unsized.sizes_for = [](const LabelCounts& /*counts*/) { return std::vector<SizeBounds>(); };
+  stage.next("components", 0.52);
   AutoState state(unsized);
   const std::vector<Node> given = count_classes(request.given, request.classes);
   const Node covered = request.sized && embeddings != nullptr
@@ -113,6 +115,7 @@ LabelResult label_with_features(const LabelRequest& request) {
   }
   result.sizes = shrink_sizes(sizes, covered, {state.reached, given});
 
+  stage.next(0.7);
   ScoreMatrix scores = score_components(state);
   result.features.emplace();
   try {
@@ -121,12 +124,14 @@ LabelResult label_with_features(const LabelRequest& request) {
       result.warnings.emplace_back("the features were not used: no column tells two nodes apart");
       return conclude(state, std::move(scores), request);
     }
+    stage.next("classifiers", 0.95);
     Prior prior = blend_witnesses(state, scores, *embeddings);
     const Shares& shares = prior.weighing.shares;
     result.features = {in_thousandths(1 - shares.graph), in_thousandths(shares.smoothed),
                        prior.trials, embeddings->dimensions};
     adopt_prior(state, *embeddings, layout, prior);
     result.sizes = shrink_sizes(sizes, covered, {state.reached, given});
+    stage.next("cut", 1);
     cut_with_prior(state, prior, scores);
   } catch (const Stopped&) {
     result.warnings.emplace_back("the run was stopped before the features could be used");

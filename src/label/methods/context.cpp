@@ -163,8 +163,12 @@ std::vector<double> LabelContext::choose_labels(std::span<float> scores) {
 }
 
 LabelResult label_by_scores(const LabelRequest& request, ScoreFunction* score) {
+  Stage stage(request.watch, "components", 0, 0.05);
   LabelContext context(request);
-  decide(context, score(context));
+  stage.next("scores", 0.95);
+  std::vector<float> scores = score(context);
+  stage.next("choice", 1);
+  decide(context, std::move(scores));
   if (!request.sized) follow_borders(request, context.result);
   complete_labelling(context.result, request.given, request.classes);
   return std::move(context.result);

@@ -78,6 +78,7 @@ std::vector<std::int32_t> cut_labels(LabelContext& context) {
 }  // namespace
 
 LabelResult label_by_cut(const LabelRequest& request) {
+  const Stage stage(request.watch, "cut", 0, 1);
   LabelContext context(request);
   LabelResult& result = context.result;
   const std::vector<std::int32_t> labels = cut_labels(context);

@@ -82,7 +82,11 @@ std::vector<float> eigenbasis_scores(LabelContext& context,
   LabelResult& result = context.result;
   std::vector<Node> row_of(context.graph.nodes());
   std::vector<float> scores(context.at(context.graph.nodes(), 0));
+  Offset done = 0;
   context.for_each_contested([&](std::span<const Node> nodes) {
+    const Stage stage =
+        Stage::of_items(context.watch, done, context.reached_nodes, std::ssize(nodes));
+    done += std::ssize(nodes);
     const ComponentLabels given = labels_in(context, nodes);
     if (given.labels.size() == nodes.size() || context.watch.stopped()) return;
     SpectrumOptions options;

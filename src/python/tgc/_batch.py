@@ -20,7 +20,7 @@ from ._learn import expand, label
 from ._native import core
 from ._nodes import text
 from ._results import announce
-from ._run import Run, Watcher
+from ._run import Run, Watcher, in_parts
 
 _COMMANDS: dict[str, Callable[..., Any]] = {
     command.__name__: command for command in (cut, label, expand, cluster, spectrum, bound)
@@ -112,6 +112,33 @@ class _Plan:
             except Error as error:
                 self.results[name] = error
 
+    def run(
+        self,
+        graph: Graph,
+        width: int,
+        threads: int | None,
+        time_limit: float | None,
+        part: Callable[[int, int], Watcher],
+    ) -> None:
+        start, seconds = time.monotonic(), math.inf if time_limit is None else time_limit
+        run = Run(threads, part(0, len(self.cuts)))
+        in_turn(graph, run, lambda monitor: self.solve_cuts(graph, width, seconds, monitor))
+        for result in self.started().values():
+            if not isinstance(result, Exception):
+                announce(result)
+        for place, (name, command, keys) in enumerate(self.others, len(self.cuts)):
+            if time_limit is not None:
+                left = time_limit - (time.monotonic() - start)
+                if left <= 0:
+                    break
+                own = keys.get("time_limit")
+                keys["time_limit"] = left if own is None else min(own, left)
+            try:
+                keywords = {**self.with_features(graph, keys), "progress": part(place, 1)}
+                self.results[name] = command(graph, **keywords, threads=threads)
+            except _FAULTS as error:
+                self.results[name] = error
+
     def started(self) -> dict[str, Any]:
         return {name: result for name, result in self.results.items() if result is not None}
 
@@ -138,26 +165,10 @@ def batch(
     """
     given, graph = graph, as_graph(graph)
     plan = _Plan(graph, jobs, given)
-    start, seconds = time.monotonic(), math.inf if time_limit is None else time_limit
     core.check("cut", {"time_limit": time_limit})
     try:
-        run = Run(threads, progress, 1e-4)
-        in_turn(graph, run, lambda monitor: plan.solve_cuts(graph, width or 0, seconds, monitor))
-        for result in plan.started().values():
-            if not isinstance(result, Exception):
-                announce(result)
-        for name, command, keys in plan.others:
-            if time_limit is not None:
-                left = time_limit - (time.monotonic() - start)
-                if left <= 0:
-                    break
-                own = keys.get("time_limit")
-                keys["time_limit"] = left if own is None else min(own, left)
-            try:
-                keywords = plan.with_features(graph, keys)
-                plan.results[name] = command(graph, **keywords, threads=threads, progress=progress)
-            except _FAULTS as error:
-                plan.results[name] = error
+        with in_parts(progress, len(plan.cuts) + len(plan.others)) as part:
+            plan.run(graph, width or 0, threads, time_limit, part)
     except KeyboardInterrupt:
         raise Interrupted(plan.started()) from None
     results = plan.started()

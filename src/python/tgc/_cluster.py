@@ -1,6 +1,6 @@
 """Clusters and eigenpairs, which need no labels."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -68,7 +68,7 @@ def cluster(
         classes = np.arange(len(report["sizes"]))
         return result_of(ClusterResult, graph._nodes, answer, classes=classes, **own)
 
-    return solve("cluster", graph, keywords, replace(run, goal=None) if k is None else run, finish)
+    return solve("cluster", graph, keywords, run, finish)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

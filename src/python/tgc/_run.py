@@ -3,13 +3,13 @@
 OpenMP's threads end with that thread, so a process that forks later inherits no dead pool.
 """
 
-import math
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from ._errors import Interrupted, UsageError
@@ -22,7 +22,11 @@ _POLL_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class Progress:
-    """The state of a solve at one of its checks."""
+    """The state of a solve at one of its checks, or a `mark`, which says only how far it has come.
+
+    A mark has its own stage, and repeats the figures of the last check. `share` is roughly how much
+    of the whole call is done, from 0 to 1, and never falls.
+    """
 
     stage: str
     iterations: int
@@ -30,42 +34,55 @@ class Progress:
     objective: float
     lower_bound: float
     gap: float
+    mark: bool = False
+    share: float = 0.0
 
 
 Watcher = bool | Callable[[Progress], object]
 
 
 class _Bar:
-    """One line on standard error, which fills as the gap falls from 1 to `goal`."""
+    """One line on standard error, which fills with the share done."""
 
     _WIDTH = 24
 
-    def __init__(self, goal: float | None) -> None:
-        self._goal = goal
+    def __init__(self) -> None:
         self._start = time.monotonic()
-        self._last: Progress | None = None
         self._longest = 0
+        self._state = "working"
+        self.share = 0.0
 
     def __call__(self, progress: Progress) -> None:
-        self._last = progress
+        self.share, self._state = progress.share, progress.stage
+        if not progress.mark and progress.stage not in ("neighbours", "seeds"):
+            self._state += f" {progress.iterations}, gap {progress.gap:.1e}"
+        self.draw()
 
-    def _share(self, gap: float) -> float:
-        if self._goal is None or not 0 < gap < 1:
-            return 1 - gap if 0 <= gap <= 1 else 0
-        return min(math.log(gap) / math.log(min(max(self._goal, 1e-12), 0.5)), 1)
-
-    def draw(self, *, last: bool = False, complete: bool = False) -> None:
-        share, state = 0.0, "working"
-        if self._last is not None:
-            share = self._share(self._last.gap)
-            state = f"{self._last.stage} {self._last.iterations}"
-            if self._goal is not None:
-                state += f", gap {self._last.gap:.1e}"
-        filled = self._WIDTH if complete else int(share * self._WIDTH)
+    def draw(self, end: str = "") -> None:
+        filled = "#" * int(self.share * self._WIDTH)
         seconds = time.monotonic() - self._start
-        line = f"tgc [{'#' * filled:-<{self._WIDTH}}] {state}, {seconds:.1f} s"
+        line = f"tgc [{filled:-<{self._WIDTH}}] {int(100 * self.share)}% {self._state}"
+        line += f", {seconds:.1f} s"
         self._longest = max(self._longest, len(line))
-        print(f"\r{line:<{self._longest}}", end="\n" if last else "", file=sys.stderr, flush=True)
+        print(f"\r{line:<{self._longest}}", end=end, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def in_parts(progress: Watcher, total: int) -> Iterator[Callable[[int, int], Watcher]]:
+    """Joins the progress of several runs: `part(first, count)` watches that much of `total`."""
+    bar = _Bar() if progress and not callable(progress) else None
+    listener = progress if callable(progress) else bar
+
+    def part(first: int, count: int) -> Watcher:
+        if listener is None:
+            return False
+        return lambda at: listener(replace(at, share=(first + count * at.share) / total))
+
+    try:
+        yield part
+    finally:
+        if bar is not None:
+            bar.draw("\n")
 
 
 def _start(work: Callable[[], T], threads: int | None) -> "Future[T]":
@@ -92,23 +109,23 @@ def call(work: Callable[[], T], threads: int | None = None) -> T:
 
 @dataclass(frozen=True)
 class Run:
-    """How a solve is watched. `goal` is the gap at which it ends, if it has one."""
+    """How a solve is watched."""
 
     threads: int | None
     progress: Watcher
-    goal: float | None = None
 
     def __call__(self, work: Callable[[core.Monitor], T]) -> T:
         monitor = core.Monitor()
-        bar = _Bar(self.goal) if self.progress and not callable(self.progress) else None
+        bar = _Bar() if self.progress and not callable(self.progress) else None
         listener = self.progress if callable(self.progress) else bar
         future = _start(lambda: work(monitor), self.threads)
         complete = False
         try:
             while not complete:
                 complete = bool(wait([future], _POLL_SECONDS).done)
-                if listener is not None and (news := monitor.take_news()) is not None:
-                    listener(Progress(**news))
+                if listener is not None:
+                    for news in monitor.take_news():
+                        listener(Progress(**news))
                 if bar is not None:
                     bar.draw()
         except BaseException as error:
@@ -120,6 +137,7 @@ class Run:
         finally:
             if bar is not None:
                 ended = complete and future.exception() is None
-                status = getattr(future.result(), "status", "") if ended else "failed"
-                bar.draw(last=True, complete=status not in ("failed", "limit"))
+                if ended and getattr(future.result(), "status", "") != "limit":
+                    bar.share = 1
+                bar.draw("\n")
         return future.result()

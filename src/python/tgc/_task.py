@@ -14,7 +14,11 @@ Record = dict[str, Any]
 
 _RUN_OPTIONS: list[Record] = [
     {"key": "threads", "value": None, "help": "CPU threads; by default all"},
-    {"key": "progress", "value": False, "help": "True for a bar, or a function to call at checks"},
+    {
+        "key": "progress",
+        "value": False,
+        "help": "True for a bar, or a function to call with each Progress",
+    },
 ]
 
 
@@ -64,15 +68,12 @@ def checked(task: str, options: Mapping[str, Any]) -> tuple[Record, Run]:
     keywords = changed(task, options)
     threads: int | None = keywords.pop("threads", None)
     progress: Watcher = keywords.pop("progress", False)
-    goal = 1e-4
     for option in description(task)["options"]:
         given = keywords.get(option["key"])
         if option["kind"] == "numbers" and given is not None:
             keywords[option["key"]] = vector(given, option["key"])
-        if option["key"] == "tol":
-            goal = option["value"] if given is None else given
     core.check(task, keywords)
-    return keywords, Run(threads, progress, goal)
+    return keywords, Run(threads, progress)
 
 
 def run_plain(task: str, keywords: Record, graph: Any = None) -> Record:

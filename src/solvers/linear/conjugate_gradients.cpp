@@ -109,6 +109,7 @@ bool ConjugateGradients::solve(std::span<Lane> lanes, std::int64_t most, const W
   start_->run();
 
   bool met = false;
+  std::vector<double> first_energy(width);
   for (bool moving = true; moving && !watch.stopped();) {
     steps_->run();
     if (cycle_) {
@@ -118,13 +119,18 @@ bool ConjugateGradients::solve(std::span<Lane> lanes, std::int64_t most, const W
     scalars = scalars_.download();
     met = true;
     moving = false;
+    double share = 1;
     for (int lane = 0; lane < width; ++lane) {
       // A negative energy means that rounding has broken the preconditioner.
       const double energy = at(CgScalars::kEnergy, lane);
       if (energy >= 0 && energy <= at(CgScalars::kGoal, lane)) continue;
       met = false;
+      double& first = first_energy[lane];
+      if (first == 0) first = energy;
+      share = std::min(share, share_toward(energy / first, at(CgScalars::kGoal, lane) / first));
       moving = moving || (energy > 0 && at(CgScalars::kStepsLeft, lane) > 0);
     }
+    watch.reach(share);
   }
   for (int lane = 0; lane < width; ++lane) {
     lanes[lane].iterations = most - std::llround(at(CgScalars::kStepsLeft, lane));

@@ -49,7 +49,8 @@ class ConjugateGradients {
   [[nodiscard]] View<const float> solution() const { return solution_; }
 
   /// Iterates from 0 on a batch as wide as `lanes`, until each lane has met its goal or has spent
-  /// `most` iterations, or `watch` stops. Returns whether all met their goals.
+  /// `most` iterations, or `watch` stops. Returns whether all met their goals. The solve is all
+  /// of the watch's present stage.
   bool solve(std::span<Lane> lanes, std::int64_t most, const Watch& watch);
 
   /// A cap that only a graph too long for its preconditioner meets.

@@ -100,6 +100,7 @@ LinearOutcome LaplacianSolver::solve(const LinearSystem& system, std::span<doubl
   for (int first = 0; first < columns; first += kWidestBatch) {
     if (const auto stopped = watch_.stopped()) return {*stopped, outcome.iterations};
     const int count = std::min(kWidestBatch, columns - first);
+    const Stage stage = Stage::of_items(watch_, first, columns, count);
     const int width = ConjugateGradients::width_for(count);
     const auto of_node = [&](Node node) {
       return values.subspan(Offset{node} * columns + first, count);

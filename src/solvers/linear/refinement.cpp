@@ -60,6 +60,7 @@ class Refinement {
           watch.stopped()) {
         break;
       }
+      const Stage stage = Stage::of_round(watch, round);
       correct(inner, watch);
       relax_faint_rows(watch);
       if (watch.stopped()) break;

@@ -82,6 +82,7 @@ class Lobpcg {
       if (!converged && !stopped) stopped = reason_to_stop(result.iterations, stall);
       if (converged || stopped) {
         if (unrefreshed == 0) {
+          if (converged) report(result.iterations);
           result.status = converged ? Status::kOptimal : *stopped;
           break;
         }
@@ -159,16 +160,24 @@ class Lobpcg {
     while (converged_ < in_hand() && residuals_[converged_] <= tolerance) ++converged_;
   }
 
+  void report(std::int64_t iterations) const {
+    const double worst = worst_residual();
+    const double highest = std::max(highest_wanted(), task_.tolerance(0));
+    task_.watch.report(
+        {.stage = "lanczos",
+         .iterations = iterations,
+         .objective = highest * task_.matrix.unit(),
+         .gap = worst / highest,
+         .share = share_toward(worst / task_.matrix.norm_bound(),
+                               task_.tolerance(highest_wanted()) / task_.matrix.norm_bound())});
+  }
+
   std::optional<Status> reason_to_stop(std::int64_t iterations, StallDetector& stall) const {
+    report(iterations);
+    if (const auto stopped = task_.watch.stopped()) return stopped;
     const int count = in_hand();
     const double worst = worst_residual();
     const double floor = task_.tolerance(0);
-    const double highest = std::max(highest_wanted(), floor);
-    task_.watch.report({.stage = "lanczos",
-                        .iterations = iterations,
-                        .objective = highest * task_.matrix.unit(),
-                        .gap = worst / highest});
-    if (const auto stopped = task_.watch.stopped()) return stopped;
     const double sum =
         std::accumulate(basis_.values().begin(), basis_.values().begin() + count, 0.0);
     if (iterations >= task_.options.max_iterations || stall.stalled(worst, sum, count * floor)) {

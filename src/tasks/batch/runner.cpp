@@ -125,7 +125,7 @@ MemoryEstimate BatchRunner::rehearse(int width) {
     Step step{index};
     try {
       const Subject subject(batch_->listener(), job);
-      begin(step, kForever).run();
+      begin(step).run();
     } catch (...) {
       (*states_)[index] =
           announce_failure(job, failure_of(std::current_exception()), batch_->listener());
@@ -142,7 +142,7 @@ MemoryEstimate BatchRunner::rehearse(int width) {
   return need;
 }
 
-Call& BatchRunner::begin(Step& step, double time_limit) {
+Call& BatchRunner::begin(Step& step, const Control& control) {
   Definition& task = (*jobs_)[step.job].task->definition();
   try {
     step.call = std::make_unique<Call>(task, batch_->listener());
@@ -152,7 +152,7 @@ Call& BatchRunner::begin(Step& step, double time_limit) {
     step.unwritable = std::current_exception();
     step.call = std::make_unique<Call>(task, batch_->listener(), nullptr, /*writes=*/false);
   }
-  step.call->use(graph_, time_limit);
+  step.call->use(graph_, control);
   return *step.call;
 }
 
@@ -162,12 +162,12 @@ Job BatchRunner::make_job(Step& step, std::optional<std::size_t> start_from) {
   if (cut == nullptr) {
     return CallJob([this, &step, &job](const PreparedGraph& /*graph*/, const Control& control) {
       const Subject subject(batch_->listener(), job);
-      step.outcome = begin(step, control.time_limit).run();
+      step.outcome = begin(step, control).run();
     });
   }
   const auto input = [this, &step, &job, cut, resumes = step.before && !start_from] {
     const Subject subject(batch_->listener(), job);
-    CutInput read = cut->pose(begin(step, kForever));
+    CutInput read = cut->pose(begin(step));
     if (resumes && step.before && !step.before->load(graph_.input.graph, read)) {
       throw ResourceError("its warm start was damaged while the batch ran; run the batch again");
     }

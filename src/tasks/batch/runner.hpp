@@ -66,7 +66,7 @@ class BatchRunner {
     Outcome outcome = {};
   };
 
-  Call& begin(Step& step, double time_limit);
+  Call& begin(Step& step, const Control& control = {});
   Job make_job(Step& step, std::optional<std::size_t> start_from);
   void deliver(Step& step, JobOutcome& outcome);
   void conclude(Step& step);

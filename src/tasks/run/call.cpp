@@ -108,9 +108,9 @@ Call::Call(Definition& task, Listener& listener, Ranks* ranks, bool writes)
   report["transferred_bytes"] = 0;
 }
 
-void Call::use(SharedGraph graph, double time_limit) {
+void Call::use(SharedGraph graph, Control batch) {
   shared_ = std::move(graph);
-  shared_time_limit_ = time_limit;
+  batch_ = std::move(batch);
 }
 
 void Call::replace_shared(NamedGraph graph, PreparedGraph prepared) {
@@ -141,11 +141,12 @@ double Call::end_phase(std::string_view phase) {
 double Call::seconds_left() const {
   const Option* own = options().find("time_limit");
   const bool limited = own != nullptr && own->is_given();
-  return std::min(limited ? own->value().number() : kForever, shared_time_limit_) - elapsed();
+  return std::min(limited ? own->value().number() : kForever, batch_.time_limit) - elapsed();
 }
 
 Control Call::control() const {
   Control control = listener_->control();
+  if (batch_.progress) control.progress = batch_.progress;
   control.time_limit = std::max(seconds_left(), std::numeric_limits<double>::min());
   return control;
 }

@@ -47,8 +47,9 @@ class Call {
   /// What any report may hold beside its task's own figures.
   static Entries shared_figures();
 
-  /// Makes the task use this graph, and end at most `time_limit` seconds after its start.
-  void use(SharedGraph graph, double time_limit = kForever);
+  /// Makes the task use this graph, and end within the time limit of its `batch`, which also hears
+  /// its progress if it has a callback.
+  void use(SharedGraph graph, Control batch = {});
   /// Puts another graph in the place of that one, for this run alone.
   void replace_shared(NamedGraph graph, PreparedGraph prepared);
 
@@ -122,7 +123,7 @@ class Call {
   bool writes_;
   Outputs outputs_;
   std::optional<SharedGraph> shared_;
-  double shared_time_limit_ = kForever;
+  Control batch_;
   Value answer_;
   std::string spent_file_;
   double phase_start_ = 0;

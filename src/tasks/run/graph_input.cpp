@@ -114,6 +114,9 @@ NamedGraph GraphInput::load(Call& call) {
   if (reading_.format == "points") return from_points(call);
   if (reading_.format != "neighbours") {
     reading_.nodes = nodes_.path;
+    reading_.progress = [&call](double share) {
+      call.listener().hear({.stage = "reading", .mark = true, .share = share});
+    };
     return read_graph(graph_.path, reading_);
   }
   const NamedNeighbours input = read_neighbours(graph_.path, distances_.path);
@@ -127,6 +130,7 @@ NamedGraph GraphInput::from_points(Call& call) {
   for (const std::string& warning : input.warnings) call.warn(warning);
   const double start = call.elapsed();
   points_.control.time_limit = std::max(call.seconds_left(), 0.0);
+  points_.control.progress = [&call](const Progress& progress) { call.listener().hear(progress); };
   PointGraph made;
   try {
     made = graph_from_points(input.points, points_);
