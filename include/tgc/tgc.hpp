@@ -24,6 +24,7 @@
 #include "tgc/new_nodes.hpp"
 #include "tgc/placement.hpp"
 #include "tgc/points.hpp"
+#include "tgc/predictions.hpp"
 #include "tgc/prepared_graph.hpp"
 #include "tgc/ranks.hpp"
 #include "tgc/run.hpp"

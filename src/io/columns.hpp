@@ -36,6 +36,9 @@ inline constexpr auto kNodeNames =
     std::to_array<std::string_view>({"node", "nodeid", "id", "vertex", "nodes", "name"});
 inline constexpr auto kLabelNames = std::to_array<std::string_view>(
     {"label", "class", "labels", "category", "cluster", "community", "group"});
+inline constexpr auto kConfidenceNames = std::to_array<std::string_view>({"confidence"});
+inline constexpr auto kStatusNames = std::to_array<std::string_view>({"status"});
+inline constexpr auto kProbabilityNames = std::to_array<std::string_view>({"probability"});
 inline constexpr auto kSizeNames = std::to_array<std::string_view>(
     {"size", "low", "share", "count", "fraction", "percent", "percentage", "min", "lower"});
 inline constexpr auto kHighNames = std::to_array<std::string_view>({"high", "max", "upper"});

@@ -1,4 +1,4 @@
-// Reads rows of `node,label`.
+// Reads rows of `node,label`, and of results, which say more of each node.
 #include <fmt/format.h>
 
 #include <array>
@@ -11,12 +11,16 @@
 #include "src/io/text.hpp"
 #include "tgc/io.hpp"
 #include "tgc/naming.hpp"
+#include "tgc/predictions.hpp"
 
 namespace tgc {
 namespace {
 
 constexpr std::array kLabelSchema{io::Column{io::kNodeNames},
                                   io::Column{.names = io::kLabelNames, .may_be_left_off = true}};
+constexpr std::array kPredictionSchema{kLabelSchema[0], kLabelSchema[1],
+                                       io::Column{io::kConfidenceNames, false, true},
+                                       io::Column{io::kStatusNames, false, true}};
 
 /// Gathers the labels of nodes that are numbered from 0 in any way.
 class LabelCollector {
@@ -60,6 +64,57 @@ class LabelCollector {
   std::map<std::string, std::int32_t, std::less<>> index_of_;
 };
 
+/// `values` in the order of the nodes, where `nodes` has the node of each. It may be empty.
+template <class Value>
+std::vector<Value> in_node_order(const std::vector<Value>& values, std::span<const Node> nodes) {
+  std::vector<Value> ordered(values.size());
+  for (std::size_t place = 0; place < values.size(); ++place) ordered[nodes[place]] = values[place];
+  return ordered;
+}
+
+/// Takes the row's confidence for the node at `place`. False if it has a label and no valid one.
+bool take_confidence(const io::RowCursor& row, Node place, std::vector<double>& confidence) {
+  if (place == std::ssize(confidence)) confidence.push_back(0);
+  if (row.text(1).empty()) return true;
+  confidence[place] = io::parse_number_or_decimal_comma(row.text(2)).value_or(-1);
+  return confidence[place] >= 0 && confidence[place] <= 1;
+}
+
+/// The nodes are those that the table lists. Its schema is one of the two above.
+NamedPredictions read_listed(io::Table& table) {
+  const auto has = [&](std::size_t column) {
+    return column < table.schema().size() && table.has(column);
+  };
+  io::IdCoder coder;
+  std::vector<Node> codes;  // In order of first appearance, as are the columns until the end.
+  std::unordered_map<Node, Node> place_of_code;
+  LabelCollector collector(0);
+  NamedPredictions result;
+  auto& [labels, confidence, uncertain] = result.predictions;
+  table.for_each_row([&](const io::RowCursor& row) {
+    const Node code = coder.code(row.name(0));
+    const auto [entry, is_new] = place_of_code.try_emplace(code, static_cast<Node>(codes.size()));
+    if (is_new) codes.push_back(code);
+    collector.add(row, entry->second);
+    if (has(2) && result.warnings.empty() &&
+        !take_confidence(row, entry->second, result.predictions.confidence)) {
+      result.warnings.push_back(io::located(
+          table.path(), row.line(),
+          fmt::format("the confidence {} is no number from 0 to 1, so the column is ignored",
+                      io::shown(row.text(2)))));
+    }
+    if (has(3) && is_new) result.predictions.uncertain.push_back(row.text(3) == "uncertain" ? 1 : 0);
+  });
+  if (!result.warnings.empty()) confidence.clear();
+
+  result.names = coder.number({codes});
+  labels = collector.finish();
+  labels.of_node = in_node_order(labels.of_node, codes);
+  confidence = in_node_order(confidence, codes);
+  uncertain = in_node_order(uncertain, codes);
+  return result;
+}
+
 }  // namespace
 
 Labels read_labels(const std::filesystem::path& path, const NodeNames& names) {
@@ -71,21 +126,30 @@ Labels read_labels(const std::filesystem::path& path, const NodeNames& names) {
 }
 
 NamedLabels read_labels(const std::filesystem::path& path) {
-  io::IdCoder coder;
-  std::vector<Node> codes;  // In order of first appearance.
-  std::unordered_map<Node, Node> place_of_code;
-  LabelCollector collector(0);
-  io::Table(path, kLabelSchema).for_each_row([&](const io::RowCursor& row) {
-    const Node code = coder.code(row.name(0));
-    const auto [entry, is_new] = place_of_code.try_emplace(code, static_cast<Node>(codes.size()));
-    if (is_new) codes.push_back(code);
-    collector.add(row, entry->second);
-  });
+  io::Table table(path, kLabelSchema);
+  NamedPredictions read = read_listed(table);
+  return {std::move(read.names), std::move(read.predictions.labels)};
+}
 
-  NamedLabels result{coder.number({codes}), collector.finish()};
-  const std::vector<std::int32_t> by_place = result.labels.of_node;
-  for (std::size_t k = 0; k < codes.size(); ++k) result.labels.of_node[codes[k]] = by_place[k];
-  return result;
+NamedPredictions read_predictions(const std::filesystem::path& path) {
+  io::Table table(path, kLabelSchema);
+  table.widen(kPredictionSchema);
+  return read_listed(table);
+}
+
+Predictions NamedPredictions::onto(const NodeNames& others) const {
+  const auto& [labels, confidence, uncertain] = predictions;
+  Predictions moved{{labels.classes, std::vector(others.size(), kUnlabelled)},
+                    std::vector<double>(confidence.empty() ? 0 : others.size()),
+                    std::vector<std::int8_t>(uncertain.empty() ? 0 : others.size())};
+  for (Node node = 0; node < names.size(); ++node) {
+    const std::optional<Node> place = others.find(names[node]);
+    if (!place) continue;
+    moved.labels.of_node[*place] = labels.of_node[node];
+    if (!confidence.empty()) moved.confidence[*place] = confidence[node];
+    if (!uncertain.empty()) moved.uncertain[*place] = uncertain[node];
+  }
+  return moved;
 }
 
 }  // namespace tgc

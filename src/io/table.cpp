@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "src/io/preview.hpp"
 #include "src/io/text.hpp"
 
 namespace tgc::io {
@@ -133,6 +134,16 @@ Table::Table(Chunks chunks, Schema schema, Dialect dialect)
     : chunks_(std::move(chunks)), schema_(schema), dialect_(std::move(dialect)) {
   chunks_.skip(dialect_.body);
   chunks_.heed_quotes(dialect_.separator);
+}
+
+void Table::widen(Schema wider) {
+  const PreviewRow header{dialect_.header, dialect_.header.size()};
+  std::vector<std::size_t>& positions = dialect_.positions;
+  for (const Column& column : wider.subspan(schema_.size())) {
+    const std::size_t position = find_column(header, column.names);
+    positions.push_back(std::ranges::count(positions, position) > 0 ? kAbsent : position);
+  }
+  schema_ = wider;
 }
 
 void Table::for_each_row(const std::function<void(const RowCursor&)>& visit) {

@@ -87,6 +87,10 @@ class Table {
   [[nodiscard]] const Dialect& dialect() const { return dialect_; }
   [[nodiscard]] bool has(std::size_t column) const { return dialect_.positions[column] != kAbsent; }
 
+  /// Takes a schema that goes on from the present one. A further column is never guessed: the table
+  /// has it only if the header names it.
+  void widen(Schema wider);
+
   /// Visits the rows in order.
   void for_each_row(const std::function<void(const RowCursor&)>& visit);
 

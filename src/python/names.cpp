@@ -3,6 +3,7 @@
 
 #include "bind.hpp"
 #include "tgc/naming.hpp"
+#include "tgc/predictions.hpp"
 
 namespace tgc::python {
 namespace {
@@ -40,6 +41,27 @@ nb::object labels_record(Labels labels) {
   return to_python(std::move(record));
 }
 
+nb::tuple load_predictions(const Path& path) {
+  NamedPredictions read = unlocked([&] { return read_predictions(path); });
+  tasks::Value record;
+  record["classes"] = read.predictions.labels.classes;
+  record["codes"] = std::move(read.predictions.labels.of_node);
+  record["confidence"] = std::move(read.predictions.confidence);
+  record["uncertain"] = std::move(read.predictions.uncertain);
+  record["warnings"] = read.warnings;
+  return nb::make_tuple(std::move(read.names), to_python(std::move(record)));
+}
+
+nb::object load_probabilities(const Path& path, const NodeNames& names) {
+  Probabilities read = unlocked([&] { return read_probabilities(path, names); });
+  tasks::Value record;
+  record["classes"] = read.classes;
+  record["nodes"] = std::move(read.nodes);
+  record["codes"] = std::move(read.labels);
+  record["values"] = std::move(read.values);
+  return to_python(std::move(record));
+}
+
 nb::object load_constraints(const Path& path, const NodeNames& names) {
   tasks::List rows;
   for (const LinearRow& row : read_constraints(path, names)) {
@@ -74,6 +96,8 @@ void bind_names(nb::module_& module) {
   });
   module.def("names_classes", [](const std::string& column) { return names_classes(column); });
   module.def("read_constraints", load_constraints);
+  module.def("read_predictions", load_predictions);
+  module.def("read_probabilities", load_probabilities);
   module.def("read_labels", [](const Path& path, const NodeNames& names) {
     return labels_record(unlocked([&] { return read_labels(path, names); }));
   });

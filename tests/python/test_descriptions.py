@@ -18,7 +18,7 @@ RUNS = {
     "expand": ["edges.csv --labels one.csv --balance 0.5"],
     "spectrum": ["edges.csv -k 2"],
     "bound": [f"{PROBLEM} --steps 2", f"{PROBLEM} --steps 2 --capacity"],
-    "score": ["labels.csv --truth labels.csv"],
+    "score": ["labels.csv --truth labels.csv", "one.csv --truth one.csv"],
     "graph": ["edges.csv"],
     "generate": ["moons --size 20"],
     "info": [""],
@@ -34,7 +34,7 @@ def test_the_generated_files_are_current(root):
 def test_runs_write_all_that_is_described_and_no_more(cli, task):
     files = "-o", "edges.csv", "--labels", "labels.csv", "--points", "points.csv"
     cli("generate", "moons", "--size", 16, "--neighbours", 6, "--per-class", 4, *files)
-    Path("one.csv").write_text("node,label\n0,x\n")
+    Path("one.csv").write_text("node,label,status\n0,x,uncertain\n")
     described = _core.describe(task, True)
     keys, columns = set(), set()
     for arguments in RUNS[task]:

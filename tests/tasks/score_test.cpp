@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "src/tasks/check/mutual_information.hpp"
 #include "tgc/error.hpp"
 
@@ -37,6 +40,43 @@ TEST(Score, ThrowsWhenItCannotScore) {
   EXPECT_THROW(score(truth, truth, truth), InputError);
   EXPECT_THROW(score({{"a"}, {0}}, truth), InputError);
   EXPECT_THROW(score({{"a"}, {0, 1}}, truth), InputError);
+}
+
+TEST(Score, JudgesTheConfidenceOfTheRarerClass) {
+  // By their probability of "b": 0.9 (b), 0.6 (a), 0.3 (b), 0.2 (a), 0.1 (a).
+  const Labels truth{{"a", "b"}, {1, 0, 1, 0, 0}};
+  const Predictions predicted{
+      {{"a", "b"}, {1, 1, 0, 0, 0}}, {0.9, 0.6, 0.7, 0.8, 0.9}, {0, 1, 0, 0, 0}};
+  const Score figures = score_predictions(predicted, truth);
+  EXPECT_DOUBLE_EQ(figures.macro_f1, (0.5 + 2.0 / 3) / 2);
+  EXPECT_DOUBLE_EQ(figures.average_precision.value_or(0), (1 + 2.0 / 3) / 2);
+  EXPECT_DOUBLE_EQ(figures.calibration_error.value_or(0), (0.1 + 0.6 + 0.7 + 0.2 + 0.1) / 5);
+  const Acceptance accepted = figures.accepted.value_or(Acceptance());
+  EXPECT_EQ(accepted.share, 0.8);
+  EXPECT_EQ(accepted.accuracy, 0.75);
+}
+
+TEST(Score, EqualConfidencesShareTheirOutcomes) {
+  // Bins that were cut in the order of the nodes would be all right or all wrong.
+  Labels truth{{"a", "b"}, std::vector(100, 0)};
+  std::fill_n(truth.of_node.begin(), 30, 1);
+  const Score figures =
+      score_predictions({{{"a"}, std::vector(100, 0)}, std::vector(100, 0.7)}, truth);
+  EXPECT_NEAR(figures.calibration_error.value_or(1), 0, 1e-12);
+  EXPECT_DOUBLE_EQ(figures.average_precision.value_or(0), 0.3);
+  EXPECT_FALSE(figures.accepted);
+}
+
+TEST(Score, RefusesWhatIsNoProbability) {
+  const Labels truth{{"a", "b"}, {0, 1}};
+  EXPECT_THROW(score_predictions({truth, {0.5}}, truth), InputError);
+  EXPECT_THROW(score_predictions({truth, {0.5, std::nan("")}}, truth), InputError);
+  for (const Probabilities& table :
+       {Probabilities{{"a"}, {0}, {0}, {1.5}}, Probabilities{{"a"}, {2}, {0}, {1}},
+        Probabilities{{"a"}, {0}, {1}, {1}}, Probabilities{{"a"}, {0}, {0}, {}},
+        Probabilities{{"a"}, {0, 0}, {0, 0}, {0.2, 0.3}}}) {
+    EXPECT_THROW(score_predictions({truth}, truth, {}, {table}), InputError);
+  }
 }
 
 TEST(Score, AmiIgnoresNamesAndSurvivesTrivialPartitions) {

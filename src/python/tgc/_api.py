@@ -18,7 +18,8 @@ from ._graph import Graph
 from ._learn import ExpandResult, Holdout, LabelResult, expand, label
 from ._results import Device, Labelled, Result
 from ._run import Progress
-from ._tools import Generated, Score, devices, generate, info, score
+from ._score import Score, score
+from ._tools import Generated, devices, generate, info
 
 __all__ = [
     "BoundResult",

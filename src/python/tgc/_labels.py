@@ -82,7 +82,7 @@ def _encode(values: Array, marker: object) -> Known:
     return Known(classes[order], ordered["classes"], codes)
 
 
-def _of_file(read: dict[str, Any]) -> Known:
+def of_file(read: dict[str, Any]) -> Known:
     """Classes that are all plain integers come back as such."""
     names: list[str] = read["classes"]
     digits = [name.removeprefix("-") for name in names]
@@ -132,7 +132,7 @@ def known_labels(
     """
     before = nodes if before is None else before
     if is_path(labels) and not _tables.is_parquet(labels):
-        return _of_file(call(lambda: core.read_labels(existing(labels), nodes.names)))
+        return of_file(call(lambda: core.read_labels(existing(labels), nodes.names)))
     if is_geometric(labels):
         raise TypeError(f"{what} must say which classes are known, as in {_MASKED_Y}")
     rows = _rows_of(labels)
@@ -160,7 +160,7 @@ def own_labels(labels: Any, unlabelled: object, what: str) -> tuple[Nodes, Known
     """The same with no graph: the nodes are those listed, or the places in an array."""
     if is_path(labels) and not _tables.is_parquet(labels):
         names, read = call(lambda: core.read_named_labels(existing(labels)))
-        return Nodes.named(names), _of_file(read)
+        return Nodes.named(names), of_file(read)
     labels = on_host(labels)
     rows = _rows_of(labels)
     nodes = Nodes(np.arange(len(labels))) if rows is None else Nodes.number(rows[0])[0]

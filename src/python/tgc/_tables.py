@@ -60,6 +60,10 @@ def label_columns(table: Any) -> list[Array]:
     return _columns(table, _pick(_names(table), "node", "label", None))
 
 
+def named_column(table: Any, name: str) -> Array | None:
+    return _columns(table, [name])[0] if name in _names(table) else None
+
+
 def _split_ids(frame: Any, nodes: Array) -> tuple[Any, Any]:
     """The index holds the ids, unless it only numbers the rows and a column is named for them."""
     ids = frame.index.to_flat_index()

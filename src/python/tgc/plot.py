@@ -23,7 +23,7 @@ from ._native import extra
 from ._nodes import Nodes
 from ._points import read_points
 from ._results import Labelled, Result
-from ._tools import labels_of
+from ._score import labels_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

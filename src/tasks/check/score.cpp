@@ -80,10 +80,16 @@ Score score(const Labels& predicted, const Labels& truth, const Labels& given) {
   result.wrong = result.nodes - correct;
   result.accuracy = share_of(correct, result.nodes);
   result.ami = check::adjusted_mutual_information(true_groups, predicted_groups);
+  double present = 0;
   for (ClassScore& one : result.classes) {
     one.precision = share_of(one.correct, one.predicted);
     one.recall = share_of(one.correct, one.nodes);
+    if (one.nodes == 0 && one.predicted == 0) continue;
+    one.f1 = 2.0 * one.correct / (static_cast<double>(one.nodes) + one.predicted);
+    result.macro_f1 += one.f1;
+    ++present;
   }
+  result.macro_f1 /= present;
   return result;
 }
 

@@ -1,0 +1,46 @@
+// What a result says of each node, as `score` and `explain` take it.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "tgc/io.hpp"
+
+namespace tgc {
+
+/// The probabilities of some classes at some nodes, as three columns.
+struct Probabilities {
+  std::vector<std::string> classes;
+  std::vector<Node> nodes;
+  std::vector<std::int32_t> labels;  ///< Indices into `classes`.
+  std::vector<double> values;
+};
+
+struct Predictions {
+  Labels labels;
+  /// Empty, or for each node the probability that its label is right.
+  std::vector<double> confidence{};
+  /// Empty, or not 0 for each node whose label was not accepted.
+  std::vector<std::int8_t> uncertain{};
+};
+
+struct NamedPredictions {
+  NodeNames names;
+  Predictions predictions;
+  std::vector<std::string> warnings;
+
+  /// For the nodes of `others`. One that is not listed here has no label, and the confidence 0.
+  [[nodiscard]] Predictions onto(const NodeNames& others) const;
+};
+
+/// Reads rows of `node,label`, with the columns `confidence` and `status` if the header names them.
+/// A confidence that is no number from 0 to 1 draws a warning, and its column is left out.
+NamedPredictions read_predictions(const std::filesystem::path& path);
+
+/// Reads rows of `node,label,probability`, and drops those of nodes that are not in `names`. Throws
+/// InputError, naming the file and line, for a number that is not from 0 to 1.
+Probabilities read_probabilities(const std::filesystem::path& path, const NodeNames& names);
+
+}  // namespace tgc

@@ -1,0 +1,172 @@
+"""Compares a result with the truth."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _tables
+from ._arrays import Array, PathLike, as_column, existing, is_path, real
+from ._errors import InputError, warn
+from ._labels import Known, LabelsLike, known_labels, of_file, own_labels
+from ._native import core
+from ._nodes import Nodes, distinct, is_missing, optional_text, text
+from ._results import Labelled
+from ._run import call
+from ._task import Record, run_plain
+
+
+@dataclass(frozen=True)
+class Score:
+    accuracy: float
+    ami: float  #: Adjusted mutual information, which ignores the classes' names.
+    scored: int
+    wrong: int  #: Includes the unlabelled.
+    unlabelled: int
+    #: For each: name, nodes, predicted, correct, precision, recall, f1 and average_precision.
+    classes: list[dict[str, Any]]
+    macro_f1: float | None = None
+    #: Of the positive class, or of the rarer of two, or else the mean over the classes.
+    average_precision: float | None = None
+    #: The mean distance between confidence and accuracy in the bins of `reliability`.
+    calibration_error: float | None = None
+    #: Ten bins of equal size of the nodes with a label: their nodes, confidence and accuracy.
+    reliability: list[dict[str, Any]] | None = field(default=None, repr=False)
+    #: If some nodes are uncertain, of the others with a label: their nodes, share and accuracy.
+    accepted: dict[str, Any] | None = None
+
+
+class Predictions(NamedTuple):
+    """What a result says of each of its nodes. The last two may be empty."""
+
+    nodes: Nodes
+    known: Known
+    confidence: Array
+    uncertain: Array
+
+    def request(self) -> Record:
+        return self.known.request() | {
+            "confidence": self.confidence.astype(np.float64),
+            "uncertain": self.uncertain.astype(np.int32),
+        }
+
+
+def labels_of(result: Labelled | LabelsLike, unlabelled: object) -> tuple[Nodes, Known]:
+    if not isinstance(result, Labelled):
+        return own_labels(result, unlabelled, "result")
+    names = [text(name) for name in result.classes.tolist()]
+    return result._nodes, Known(result.classes, names, result.codes.astype(np.int32, copy=False))
+
+
+def _frame_certainty(frame: Any, nodes: Nodes, known: Known) -> tuple[Array, Array]:
+    """A frame's columns of confidence and status, in the order of the nodes."""
+    at = nodes.find(_tables.label_columns(frame)[0], "result")
+    confidence, uncertain = np.empty(0), np.empty(0, bool)
+    if (column := _tables.named_column(frame, "confidence")) is not None:
+        confidence = np.zeros(len(nodes))
+        confidence[at] = column if column.dtype.kind in "iuf" else np.nan
+        confidence[known.codes < 0] = 0
+        if not np.all((confidence >= 0) & (confidence <= 1)):
+            warn(["result: a confidence is no number from 0 to 1, so the column is ignored"])
+            confidence = np.empty(0)
+    if (column := _tables.named_column(frame, "status")) is not None:
+        uncertain = np.zeros(len(nodes), bool)
+        uncertain[at] = [text(status) == "uncertain" for status in column]
+    return confidence, uncertain
+
+
+def predictions_of(result: Labelled | LabelsLike, unlabelled: object) -> Predictions:
+    if is_path(result) and not _tables.is_parquet(result):
+        path = existing(result)
+        names, read = call(lambda: core.read_predictions(path))
+        warn(read["warnings"])
+        return Predictions(Nodes.named(names), of_file(read), read["confidence"], read["uncertain"])
+    nodes, known = labels_of(result, unlabelled)
+    if isinstance(result, Labelled):
+        uncertain = np.asarray(getattr(result, "node_status", np.empty(0, object)) == "uncertain")
+        return Predictions(nodes, known, getattr(result, "confidence", np.empty(0)), uncertain)
+    if _tables.is_table(result):
+        return Predictions(nodes, known, *_frame_certainty(result, nodes, known))
+    return Predictions(nodes, known, np.empty(0), np.empty(0))
+
+
+def _listed(names: list[str], nodes: Array, codes: Array, values: Array) -> Record:
+    """The probabilities of the rows that have a class."""
+    kept = codes >= 0
+    return {
+        "classes": names,
+        "nodes": nodes[kept].astype(np.int32),
+        "codes": codes[kept].astype(np.int32),
+        "values": values[kept].astype(np.float64),
+    }
+
+
+def _probabilities_of(given: Any, result: Any, predicted: Predictions) -> Record | None:
+    nodes, names = predicted.nodes, predicted.known.names
+    if is_path(given):
+        return call(lambda: core.read_probabilities(existing(given), nodes.names))
+    if _tables.is_table(given):
+        ids, labels, values = (
+            _tables.named_column(given, name) for name in ("node", "label", "probability")
+        )
+        if ids is None or labels is None or values is None:
+            raise InputError("a frame of probabilities needs the columns node, label, probability")
+        found, (codes,) = distinct([as_column(labels, "probabilities")], "labels")
+        present = np.array([not is_missing(label) for label in found], bool)
+        codes = np.where(present, np.cumsum(present) - 1, -1)[codes]
+        names = [text(label) for label in found if not is_missing(label)]
+        at = nodes.find(ids, "probabilities")
+        return _listed(names, at, codes, real(values, "probabilities"))
+    if given is not None:
+        values = real(given, "probabilities", 2)
+        nodes.check_aligned(values, "probabilities")
+        if values.shape[1] != len(names):
+            raise InputError(
+                f"probabilities has {values.shape[1]} columns for the {len(names)} classes of the "
+                "result"
+            )
+        codes = np.broadcast_to(np.arange(len(names)), values.shape)
+    elif getattr(result, "top_codes", None) is not None:
+        codes, values = result.top_codes, result.top_probabilities
+    else:
+        return None
+    return _listed(names, np.indices(codes.shape)[0], codes, values)
+
+
+def true_classes(
+    predicted: Predictions, truth: LabelsLike, labels: LabelsLike | None, unlabelled: object
+) -> tuple[Known, Known | None]:
+    """The truth and the given labels, on the result's nodes."""
+    true_mark = None if text(unlabelled) in predicted.known.names else unlabelled
+    given = None if labels is None else known_labels(labels, predicted.nodes, unlabelled)
+    return known_labels(truth, predicted.nodes, true_mark, "truth"), given
+
+
+def score(
+    result: Labelled | LabelsLike,
+    truth: LabelsLike,
+    *,
+    labels: LabelsLike | None = None,
+    probabilities: Array | PathLike | Any = None,
+    positive: object = None,
+    unlabelled: object = -1,
+) -> Score:
+    """Compares a result with the truth, on the result's nodes that have a true class.
+
+    labels: the labels that were given; their nodes are left out.
+    probabilities: what ranks the nodes for the average precision: a frame or file of
+        `node,label,probability`, or an array with a column for each of the result's classes. By
+        default it is the result's own probabilities, or else its confidence.
+    positive: scores this class against all others together.
+    """
+    predicted = predictions_of(result, unlabelled)
+    actual, given = true_classes(predicted, truth, labels, unlabelled)
+    keywords = {
+        "result": predicted.request(),
+        "truth": actual.request(),
+        "labels": given and given.request(),
+        "probabilities": _probabilities_of(probabilities, result, predicted),
+        "positive": optional_text(positive),
+    }
+    report = run_plain("score", keywords)["report"]
+    return Score(**{name: report.get(name) for name in Score.__annotations__})
