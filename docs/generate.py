@@ -115,7 +115,16 @@ def reference() -> Iterator[str]:
 def keywords() -> Iterator[str]:
     functions: dict[str, Callable[..., Any]] = {
         name: getattr(tgc, name)
-        for name in ("label", "cluster", "cut", "expand", "spectrum", "bound", "generate")
+        for name in (
+            "label",
+            "explain",
+            "cluster",
+            "cut",
+            "expand",
+            "spectrum",
+            "bound",
+            "generate",
+        )
     } | {"points": tgc.Graph.from_points}
     types = {"switch": "bool", "integer": "int", "number": "float", "numbers": "ArrayLike"}
     types |= {"text": "str", "output": "PathLike"}

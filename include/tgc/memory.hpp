@@ -64,6 +64,10 @@ struct LabelShape {
 
 struct ExpandShape {};
 
+struct ExplainShape {
+  std::optional<LabelShape> labelling;  ///< Unless an existing result is explained.
+};
+
 struct SpectrumShape {
   std::int32_t count = 1;
   Node components = 1;  ///< Each gives an eigenpair that needs no solve. 0 with regularisation.
@@ -102,7 +106,7 @@ struct BatchShape {
 };
 
 using JobShape = std::variant<CutShape, LabelShape, ExpandShape, SpectrumShape, ClusterShape,
-                              AllNodesShape, BoundShape, BatchShape>;
+                              AllNodesShape, BoundShape, BatchShape, ExplainShape>;
 
 /// Doubles, since a product of counts can be beyond any integer. Without a GPU `gpu` is 0.
 struct Bytes {

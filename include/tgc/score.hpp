@@ -16,9 +16,9 @@ struct ClassScore {
   Node nodes = 0;      ///< Scored nodes that truly have this class.
   Node predicted = 0;  ///< Scored nodes that were given it.
   Node correct = 0;
-  double precision = 0;  ///< correct / predicted; 0 when it was never given.
-  double recall = 0;     ///< correct / nodes; 0 when no scored node has it.
-  double f1 = 0;         ///< The harmonic mean of the two.
+  double precision = 0;                       ///< correct / predicted; 0 when it was never given.
+  double recall = 0;                          ///< correct / nodes; 0 when no scored node has it.
+  double f1 = 0;                              ///< The harmonic mean of the two.
   std::optional<double> average_precision{};  ///< Of the nodes ranked by this class's probability.
 };
 

@@ -10,6 +10,7 @@
 #include "tgc/cut.hpp"
 #include "tgc/error.hpp"
 #include "tgc/expand.hpp"
+#include "tgc/explain.hpp"
 #include "tgc/features.hpp"
 #include "tgc/generate.hpp"
 #include "tgc/graph.hpp"

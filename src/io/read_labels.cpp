@@ -103,7 +103,8 @@ NamedPredictions read_listed(io::Table& table) {
           fmt::format("the confidence {} is no number from 0 to 1, so the column is ignored",
                       io::shown(row.text(2)))));
     }
-    if (has(3) && is_new) result.predictions.uncertain.push_back(row.text(3) == "uncertain" ? 1 : 0);
+    if (has(3) && is_new)
+      result.predictions.uncertain.push_back(row.text(3) == "uncertain" ? 1 : 0);
   });
   if (!result.warnings.empty()) confidence.clear();
 

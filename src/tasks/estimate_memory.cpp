@@ -41,6 +41,11 @@ class MemoryModel {
 
   Footprints operator()(const ExpandShape& /*job*/) const { return expand_footprints(graph_); }
 
+  Footprints operator()(const ExplainShape& job) const {
+    if (!job.labelling) return explain_footprints(graph_, {}, false);
+    return explain_footprints(graph_, (*this)(*job.labelling), job.labelling->feature_columns > 0);
+  }
+
   Footprints operator()(const SpectrumShape& job) const {
     check_counts({job.count, job.components});
     const int count = std::min(job.count, graph_.nodes);

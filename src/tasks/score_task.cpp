@@ -5,6 +5,7 @@
 
 #include "src/tasks/run/prediction_input.hpp"
 #include "src/tasks/run/solver_task.hpp"
+#include "src/tasks/run/write_table.hpp"
 #include "tgc/error.hpp"
 #include "tgc/score.hpp"
 
@@ -38,7 +39,8 @@ class ScoreTask final : public Definition {
   }
 
   void declare() override {
-    options.input("RESULT", result_, "Rows of node,label, with any confidence and status").require();
+    options.input("RESULT", result_, "Rows of node,label, with any confidence and status")
+        .require();
     options.input("--truth", truth_, "Rows of node,label; these nodes are scored").require();
     options.input("--labels", given_, "The labels that were given; their nodes are left out");
     options.input("--probabilities", probabilities_,
@@ -46,7 +48,7 @@ class ScoreTask final : public Definition {
     options.add("--positive", &positive_, "Score this class against all others together");
   }
 
-  void figures(Entries& report) const override {
+  [[nodiscard]] List class_records() const {
     List classes;
     for (const ClassScore& one : score_.classes) {
       classes.emplace_back(Record{{"name", one.name},
@@ -58,6 +60,10 @@ class ScoreTask final : public Definition {
                                   {"f1", one.f1},
                                   {"average_precision", one.average_precision}});
     }
+    return classes;
+  }
+
+  void figures(Entries& report) const override {
     List bins;
     for (const ReliabilityBin& bin : score_.reliability) {
       bins.emplace_back(
@@ -89,7 +95,7 @@ class ScoreTask final : public Definition {
              "If the result has uncertain nodes: the scored `nodes` that have a label and are not "
              "uncertain, their `share` of the scored, and their `accuracy`")
         .when(score_.accepted.has_value());
-    report.add("classes", std::move(classes),
+    report.add("classes", class_records(),
                "Each class's `name`, `nodes`, `predicted`, `correct`, `precision`, `recall`, `f1` "
                "and `average_precision`");
   }
@@ -109,7 +115,11 @@ class ScoreTask final : public Definition {
                                {std::move(known.probabilities), positive_});
     call.end_phase("solve");
     call.report_figures();
-    print(call);
+    if (call.shared()) {
+      call.write_csv(common.output, [&](CsvWriter& out) { write_classes(out); });
+    } else {
+      print(call);
+    }
     return {};
   }
 
@@ -133,6 +143,19 @@ class ScoreTask final : public Definition {
       known.probabilities = read_probabilities(probabilities_.path, truth.names);
     }
     return known;
+  }
+
+  /// The result of a batch's job is always a table.
+  void write_classes(CsvWriter& out) const {
+    Entries table;
+    for (const Value& row : class_records()) {
+      const Record& fields = *row.get_if<Record>();
+      for (std::size_t at = 0; at < fields.size(); ++at) {
+        if (at == table.size()) table.add(fields[at].key, List(), "");
+        table[at].value.append(fields[at].value);
+      }
+    }
+    write_table(out, table, NodeNames());
   }
 
   void print(Call& call) const {

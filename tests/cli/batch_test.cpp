@@ -17,6 +17,7 @@ TEST_F(BatchProgram, EachJobWritesWhatItsCommandWould) {
         R"({"name": "cut", "command": "cut", "labels": "two.csv", "mu": 0.3, "flows": "f.csv"}
 {"name": "lp", "command": "cut", "labels": "two.csv", "average-margin": 0.5, "mu": null}
 {"name": "label", "command": "label", "labels": "two.csv", "method": "harmonic"}
+{"name": "why", "command": "explain", "labels": "two.csv", "node": "c", "top": 1}
 {"name": "expand", "command": "expand", "labels": "one.csv", "balance": 0.5}
 {"name": "cluster", "command": "cluster", "method": "ratio-cut", "k": 2, "no_bound": true}
 {"name": "spectrum", "command": "spectrum", "k": 3.0, "seed": 8}
@@ -26,6 +27,7 @@ TEST_F(BatchProgram, EachJobWritesWhatItsCommandWould) {
       {"cut", "cut --labels in/two.csv --mu 0.3 --flows flows.csv --seed 5"},
       {"lp", "cut --labels in/two.csv --average-margin 0.5 --seed 5"},
       {"label", "label --labels in/two.csv --method harmonic --seed 5"},
+      {"why", "explain --labels in/two.csv --node c --top 1 --seed 5"},
       {"expand", "expand --labels in/one.csv --balance 0.5 --seed 5"},
       {"cluster", "cluster --method ratio-cut -k 2 --no-bound --seed 5"},
       {"spectrum", "spectrum -k 3 --seed 8"},
@@ -45,7 +47,21 @@ TEST_F(BatchProgram, EachJobWritesWhatItsCommandWould) {
     EXPECT_EQ(job, alone);
   }
   EXPECT_EQ(read("in/f.csv"), read("flows.csv"));
-  EXPECT_EQ(read_json("out/all").at("finished"), 7);
+  EXPECT_EQ(read_json("out/all").at("finished"), 8);
+}
+
+TEST_F(BatchProgram, AJobScoresAnEarlierResultInATable) {
+  write("old.csv", "node,label,confidence\na,no,1\nf,no,0.5\n");
+  write("jobs.jsonl",
+        R"({"name": "s", "command": "score", "result": "old.csv", "truth": "labels.csv"})");
+  ASSERT_TRUE(exits(0, std::string(kBatch) + " --dry-run"));
+  ASSERT_TRUE(exits(0, kBatch));
+  EXPECT_EQ(read("out/s.csv"),
+            "name,nodes,predicted,correct,precision,recall,f1,average_precision\n"
+            "no,1,2,1,0.5,1,0.6666666666666666,1\nyes,1,0,0,0,0,0,1\n");
+  EXPECT_EQ(read_json("out/s.json").at("calibration_error"), 0.25);
+  ASSERT_TRUE(exits(0, kBatch));
+  EXPECT_THAT(redone(), ElementsAre());
 }
 
 TEST_F(BatchProgram, ReadsJobsAsWindowsSavesThem) {
@@ -63,7 +79,7 @@ TEST_F(BatchProgram, ABadLineFailsAloneAndIsNamed) {
       {"{" + cut + "}", "\"name\" must"},
       {R"({"name": "../up", )" + cut + "}", "\"name\" must"},
       {R"({"name": "good", )" + cut + "}", "taken by jobs.jsonl:1"},
-      {R"({"name": "a", "command": "batch"})", "one of label, cluster, cut"},
+      {R"({"name": "a", "command": "batch"})", "one of label, explain, "},
       {R"({"name": "b", "command": "generate"})", "not 'generate'"},
       {R"({"name": "c", "command": "cut"})", "\"labels\" is required"},
       {R"({"name": "d", "nu": 1, )" + cut + "}", "unknown key \"nu\""},

@@ -13,6 +13,7 @@ from tgc import _core
 PROBLEM = "edges.csv --labels labels.csv"
 RUNS = {
     "label": [f"{PROBLEM} --holdout 0.3", f"{PROBLEM} --features points.csv"],
+    "explain": [f"{PROBLEM} --node 3 --features points.csv"],
     "cluster": ["edges.csv", "edges.csv -k 2"],
     "cut": [f"{PROBLEM} --margin 0.01", f"{PROBLEM} --margin 9"],
     "expand": ["edges.csv --labels one.csv --balance 0.5"],
@@ -47,7 +48,9 @@ def test_runs_write_all_that_is_described_and_no_more(cli, task):
     assert not described["columns"] or columns == set(described["columns"])
 
 
-@pytest.mark.parametrize("task", ["label", "cluster", "cut", "expand", "spectrum", "bound"])
+@pytest.mark.parametrize(
+    "task", ["label", "explain", "cluster", "cut", "expand", "spectrum", "bound"]
+)
 def test_a_function_shows_each_option(task):
     function = getattr(tgc, task)
     settings = {o["key"] for o in _core.describe(task, False)["options"] if o["kind"] != "input"}

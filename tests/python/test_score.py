@@ -58,8 +58,11 @@ def test_the_figures_of_a_result(cli, classes):
         ranking = average_precision_score(np.eye(classes)[actual], own)
     assert report["average_precision"] == pytest.approx(ranking)
 
-    for result in (frame, "result.csv"):
-        score = tgc.score(result, truth, labels="given.csv")
+    job = {"command": "score", "result": frame, "truth": truth, "labels": "given.csv"}
+    for score in (
+        tgc.score("result.csv", truth, labels="given.csv"),
+        tgc.batch(tgc.Graph.from_edges([0], [1]), [job])["0"],
+    ):
         for key in ("macro_f1", "calibration_error", "average_precision", "accepted"):
             assert getattr(score, key) == pytest.approx(report[key])
 

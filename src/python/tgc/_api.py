@@ -13,6 +13,7 @@ from ._errors import (
     TgcWarning,
     UsageError,
 )
+from ._explain import ExplainResult, explain
 from ._features import Features
 from ._graph import Graph
 from ._learn import ExpandResult, Holdout, LabelResult, expand, label
@@ -28,6 +29,7 @@ __all__ = [
     "Device",
     "Error",
     "ExpandResult",
+    "ExplainResult",
     "Features",
     "Generated",
     "Graph",
@@ -53,6 +55,7 @@ __all__ = [
     "cut",
     "devices",
     "expand",
+    "explain",
     "generate",
     "info",
     "label",

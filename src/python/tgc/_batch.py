@@ -14,6 +14,7 @@ from ._bound import bound
 from ._cluster import cluster, spectrum
 from ._cut import PosedCut, cut
 from ._errors import Error, Interrupted, UsageError, warn
+from ._explain import explain
 from ._features import Features, as_features, chosen_features
 from ._graph import Graph, as_graph, in_turn
 from ._learn import expand, label
@@ -21,10 +22,18 @@ from ._native import core
 from ._nodes import text
 from ._results import announce
 from ._run import Run, Watcher, in_parts
+from ._score import Score, score
+
+
+def _score_job(_graph: Graph, result: Any, truth: Any, **keys: Any) -> Score:
+    """A score needs no graph, and ends too soon to be watched."""
+    own = {key: keys[key] for key in keys.keys() - {"threads", "progress", "time_limit"}}
+    return score(result, truth, **own)
+
 
 _COMMANDS: dict[str, Callable[..., Any]] = {
-    command.__name__: command for command in (cut, label, expand, cluster, spectrum, bound)
-}
+    command.__name__: command for command in (cut, label, explain, expand, cluster, spectrum, bound)
+} | {"score": _score_job}
 _FAULTS = (Error, MemoryError, OSError, TypeError, ValueError)
 
 
@@ -44,7 +53,7 @@ class _Plan:
         for index, job in enumerate(jobs):
             keys = {key.replace("-", "_"): value for key, value in job.items()}
             name, command = str(keys.pop("name", index)), keys.pop("command", None)
-            if command == "label":
+            if command in ("label", "explain"):
                 keys["features"] = chosen_features(given, keys.get("features"), keys.get("method"))
             swept = command == "cut" and np.ndim(keys.get("mu", 0)) == 1
             names = [f"{name}-{text(mu)}" for mu in keys["mu"]] if swept else [name]
@@ -154,8 +163,8 @@ def batch(
 ) -> dict[str, Any]:
     """Runs many jobs, and returns each one's result by its name. Cuts share passes over the graph.
 
-    jobs: dicts with a "name" (by default the job's place), a "command" ("cut", "label", "expand",
-        "cluster", "spectrum" or "bound") and that function's keywords. A cut's "mu" may be a list:
+    jobs: dicts with a "name" (by default the job's place), a "command" ("score", or a function that
+        runs a solver, such as "label") and that function's keywords. A cut's "mu" may be a list:
         a job for each value, named as in "a-0.02" and started from its neighbour's solution.
         Jobs that give the same "features", as one object or one path, share their preparation.
     width: the most cuts in one pass; 0 chooses from free memory.

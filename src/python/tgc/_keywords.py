@@ -37,6 +37,12 @@ class LabelKeywords(RunKeywords, total=False):
     seed: int | None
 
 
+class ExplainKeywords(RunKeywords, total=False):
+    top: int | None
+    time_limit: float | None
+    seed: int | None
+
+
 class ClusterKeywords(RunKeywords, total=False):
     method: ClusterMethod | None
     regularisation: float | None

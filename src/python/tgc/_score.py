@@ -50,6 +50,18 @@ class Predictions(NamedTuple):
             "uncertain": self.uncertain.astype(np.int32),
         }
 
+    def onto(self, nodes: Nodes) -> "Predictions":
+        """For other nodes. One that is not listed here has no label."""
+        if nodes is self.nodes:
+            return self
+        at = self.nodes.names.find([text(one) for one in nodes.ids.tolist()])
+
+        def moved(column: Array, absent: int) -> Array:
+            return np.append(column, np.array(absent, column.dtype))[at] if len(column) else column
+
+        known = self.known._replace(codes=moved(self.known.codes, -1))
+        return Predictions(nodes, known, moved(self.confidence, 0), moved(self.uncertain, 0))
+
 
 def labels_of(result: Labelled | LabelsLike, unlabelled: object) -> tuple[Nodes, Known]:
     if not isinstance(result, Labelled):
@@ -142,6 +154,16 @@ def true_classes(
     return known_labels(truth, predicted.nodes, true_mark, "truth"), given
 
 
+def score_of(predicted: Predictions, actual: Known, given: Known | None, **more: Any) -> Score:
+    keywords = {
+        "result": predicted.request(),
+        "truth": actual.request(),
+        "labels": None if given is None else given.request(),
+    }
+    report = run_plain("score", keywords | more)["report"]
+    return Score(**{name: report.get(name) for name in Score.__annotations__})
+
+
 def score(
     result: Labelled | LabelsLike,
     truth: LabelsLike,
@@ -160,13 +182,9 @@ def score(
     positive: scores this class against all others together.
     """
     predicted = predictions_of(result, unlabelled)
-    actual, given = true_classes(predicted, truth, labels, unlabelled)
-    keywords = {
-        "result": predicted.request(),
-        "truth": actual.request(),
-        "labels": given and given.request(),
-        "probabilities": _probabilities_of(probabilities, result, predicted),
-        "positive": optional_text(positive),
-    }
-    report = run_plain("score", keywords)["report"]
-    return Score(**{name: report.get(name) for name in Score.__annotations__})
+    return score_of(
+        predicted,
+        *true_classes(predicted, truth, labels, unlabelled),
+        probabilities=_probabilities_of(probabilities, result, predicted),
+        positive=optional_text(positive),
+    )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ._graph import Graph, as_graph
 from ._keywords import GenerateKeywords, GenerateKind, PointsDevice
 from ._results import Device
-from ._score import Score as Score  # noqa: PLC0414  Released pickles look for it here.
+from ._score import Score as Score  # Released pickles look for it here.
 from ._sources import Built
 from ._task import changed, described, run_plain
 

@@ -105,11 +105,12 @@ bool is_plain_name(std::string_view name) {
          name.find_first_of("/\\") == std::string_view::npos && !has_control_character(name);
 }
 
-/// A job may be any task that runs a solver.
+/// A job may be any task that runs a solver, or `score`.
 std::vector<std::string> job_commands() {
   std::vector<std::string> names = Task::names();
   std::erase_if(names, [](const std::string& name) {
-    return dynamic_cast<SolverTask*>(&Task(name, Medium::kMemory).definition()) == nullptr;
+    return name != "score" &&
+           dynamic_cast<SolverTask*>(&Task(name, Medium::kMemory).definition()) == nullptr;
   });
   return names;
 }

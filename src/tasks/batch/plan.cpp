@@ -68,7 +68,9 @@ std::string describe_job(BatchJob& job, std::map<std::string, std::optional<std:
   std::istringstream released(format1_options(text));
   for (std::string entry; released >> entry;) {
     const std::size_t equals = entry.find('=');
-    const Option& option = job.options()[entry.substr(0, equals)];
+    const Option* found = job.options().find(entry.substr(0, equals));
+    if (found == nullptr) continue;  // A score has no graph.
+    const Option& option = *found;
     list(option, equals == std::string::npos ? given_text(&option)
                  : option.is_given()         ? option.given().spelling()
                                              : entry.substr(equals + 1));

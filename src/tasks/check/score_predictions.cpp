@@ -29,8 +29,7 @@ void check_certainty(const Predictions& predicted, const Probabilities& table) {
   const std::size_t nodes = predicted.labels.of_node.size();
   for (const std::size_t size : {predicted.confidence.size(), predicted.uncertain.size()}) {
     if (size == 0 || size == nodes) continue;
-    throw InputError(
-        fmt::format("there are {} confidences or statuses for {} nodes", size, nodes));
+    throw InputError(fmt::format("there are {} confidences or statuses for {} nodes", size, nodes));
   }
   if (table.labels.size() != table.nodes.size() || table.values.size() != table.nodes.size()) {
     throw InputError("the columns of the probabilities differ in length");

@@ -88,6 +88,7 @@ std::unique_ptr<Definition> make_label_task();
 std::unique_ptr<Definition> make_cluster_task();
 std::unique_ptr<Definition> make_cut_task();
 std::unique_ptr<Definition> make_expand_task();
+std::unique_ptr<Definition> make_explain_task();
 std::unique_ptr<Definition> make_spectrum_task();
 std::unique_ptr<Definition> make_bound_task();
 std::unique_ptr<Definition> make_batch_task();

@@ -138,6 +138,12 @@ TEST_P(Estimate, BracketsTheOtherJobs) {
         expand(graph, {{0}, 0.5});
       },
       6);
+  const auto classes = static_cast<std::int32_t>(known_.classes.size());
+  ExplainProblem why{{known_.of_node, classes}, 0};
+  const auto explain_it = [&](const PreparedGraph& graph) { explain(graph, why); };
+  expect_in_range(ExplainShape{LabelShape::of(sample_.graph, why.labelling, {})}, explain_it, 6);
+  why.result = sample_.truth.of_node;
+  expect_in_range(ExplainShape(), explain_it, 6);
   for (const int count : {1, 24}) {
     expect_in_range(SpectrumShape{count, components()}, [&](const PreparedGraph& graph) {
       spectrum(graph, count, {.max_iterations = 2});
