@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from . import plot
+from ._drawing import SIZES
 from ._errors import ResourceError, UsageError
 from ._native import extra
 
@@ -18,6 +19,10 @@ def _parser() -> argparse.ArgumentParser:
         ("convergence", "the report of cut"),
         ("spectrum", "the result of spectrum"),
         ("bounds", "the result of bound"),
+        ("reliability", "the result of label, against the truth"),
+        ("precision", "the result of label, against the truth"),
+        ("confusion", "the result of cut, label or expand, against the truth"),
+        ("neighbourhood", "the result of explain"),
     ):
         command = kinds.add_parser(kind, help=f"from {source}")
         command.add_argument("result", type=Path, help=source)
@@ -27,6 +32,9 @@ def _parser() -> argparse.ArgumentParser:
             place.add_argument("--points", type=Path, help="where the nodes lie")
             place.add_argument("--graph", type=Path, help="for a spectral embedding")
             command.add_argument("--labels", type=Path, help="the given labels, to ring")
+        elif source.endswith("the truth"):
+            command.add_argument("--truth", type=Path, required=True, help="rows of node,label")
+            command.add_argument("--labels", type=Path, help="the given labels, to leave out")
     return parser
 
 
@@ -34,7 +42,9 @@ def run(arguments: list[str]) -> int:
     """Returns the exit code."""
     options = vars(_parser().parse_args(arguments))
     kind, output = options.pop("kind"), options.pop("output")
-    figure = extra("matplotlib.figure", "matplotlib").Figure(layout="constrained", dpi=150)
+    figure = extra("matplotlib.figure", "matplotlib").Figure(
+        SIZES.get(kind), layout="constrained", dpi=150
+    )
     code = 3
     try:
         if output.suffix[1:].lower() not in figure.canvas.get_supported_filetypes():

@@ -4,7 +4,6 @@ Each function takes a result, or the file that the command line wrote for it. It
 default in a new figure, and returns the axes.
 """
 
-import csv
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,46 +15,32 @@ from . import _cluster
 from ._arrays import Array, PathLike, is_path, real
 from ._bound import BoundResult
 from ._cut import CutResult
+from ._drawing import axes, literal, numbers, palette, table_columns
 from ._errors import InputError, UsageError
 from ._graph import as_graph
 from ._labels import LabelsLike, known_labels
-from ._native import extra
 from ._nodes import Nodes
+from ._plot_neighbourhood import neighbourhood
+from ._plot_scores import confusion, precision, reliability
 from ._points import read_points
-from ._results import Labelled, Result
+from ._results import Labelled
 from ._score import labels_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["bounds", "convergence", "labelling", "spectrum"]
+__all__ = [
+    "bounds",
+    "confusion",
+    "convergence",
+    "labelling",
+    "neighbourhood",
+    "precision",
+    "reliability",
+    "spectrum",
+]
 
 _MOST_IN_LEGEND = 12
-
-
-def _axes(ax: "Axes | None") -> "Axes":
-    if ax is not None:
-        return ax
-    new: Axes = extra("matplotlib.pyplot", "matplotlib").subplots(layout="constrained")[1]
-    return new
-
-
-def _columns(source: Result | PathLike, *needed: str) -> dict[str, Any]:
-    """A result's table, by columns."""
-    if isinstance(source, Result):
-        columns, name = source.columns(), type(source).__name__
-    else:
-        with Path(source).open(newline="", encoding="utf-8-sig") as file:
-            rows = list(csv.DictReader(file))
-        columns, name = {key: [row[key] for row in rows] for key in (rows or [{}])[0]}, str(source)
-    for column in needed:
-        if column not in columns:
-            raise InputError(f"{name}: there is no column {column!r} with values")
-    return columns
-
-
-def _numbers(column: Any) -> Array:
-    return np.array([np.nan if value in ("", None) else value for value in column], float)
 
 
 def _spectral_points(graph: Any) -> tuple[Nodes, Array]:
@@ -76,8 +61,8 @@ def _plane(points: Array) -> Array:
     if points.shape[1] <= 2:
         return np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
     sample = points[:: max(len(points) // 2000, 1)].astype(float)
-    axes = np.linalg.svd(sample - sample.mean(axis=0), full_matrices=False)[2][:2]
-    return _plane(points @ axes.T)
+    principal = np.linalg.svd(sample - sample.mean(axis=0), full_matrices=False)[2][:2]
+    return _plane(points @ principal.T)
 
 
 def labelling(
@@ -108,19 +93,18 @@ def labelling(
         nodes.check_aligned(matrix, "points")
     plane = _plane(matrix)
 
-    ax = _axes(ax)
-    palette = extra("matplotlib", "matplotlib").colormaps["tab20"].colors
-    palette = np.array([*palette[::2], *palette[1::2]])
-    colours = np.where(known.codes[:, None] < 0, 0.8, palette[known.codes % len(palette)])
+    ax = axes(ax)
+    inks = palette()
+    colours = np.where(known.codes[:, None] < 0, 0.8, inks[known.codes % len(inks)])
     size = float(np.clip(20_000 / max(len(plane), 1), 0.5, 30))
     # Shuffled, so that no class hides another by coming last.
     order = np.random.default_rng(0).permutation(len(plane))
     x, y = plane.T
     ax.scatter(x[order], y[order], s=size, c=colours[order], linewidths=0, rasterized=True)
     if len(known.names) <= _MOST_IN_LEGEND:
-        for name, colour in zip(known.names, palette, strict=False):
-            # A label that starts with _ would be left out, and a pair of $ read as mathematics.
-            ax.scatter([], [], color=colour, label=" " + name.replace("$", r"\$"))
+        for name, colour in zip(known.names, inks, strict=False):
+            # A label that starts with _ would be left out.
+            ax.scatter([], [], color=colour, label=" " + literal(name, len(name)))
     if labels is not None:
         given = known_labels(labels, nodes, -1).codes >= 0
         ax.scatter(x[given], y[given], s=size + 40, c=colours[given], edgecolors="black")
@@ -143,9 +127,9 @@ def convergence(result: CutResult | PathLike, *, ax: "Axes | None" = None) -> "A
         history = report.get("history", []) if isinstance(report, dict) else []
     if not history:
         raise InputError("there is no history of checks; only a cut and its report have one")
-    ax = _axes(ax)
-    gaps = _numbers([check["gap"] for check in history])
-    seconds = _numbers([check["seconds"] for check in history])
+    ax = axes(ax)
+    gaps = numbers([check["gap"] for check in history])
+    seconds = numbers([check["seconds"] for check in history])
     stages = np.array([check["stage"] for check in history])
     ax.plot(seconds, gaps, color="0.7", zorder=1)
     for stage in dict.fromkeys(stages.tolist()):
@@ -162,8 +146,8 @@ def convergence(result: CutResult | PathLike, *, ax: "Axes | None" = None) -> "A
 
 def spectrum(result: _cluster.SpectrumResult | PathLike, *, ax: "Axes | None" = None) -> "Axes":
     """The eigenvalues in order. A wide step after the kth suggests k clusters."""
-    values = _numbers(_columns(result, "eigenvalue")["eigenvalue"])
-    ax = _axes(ax)
+    values = numbers(table_columns(result, "eigenvalue")["eigenvalue"])
+    ax = axes(ax)
     ax.plot(values, "o-", ms=4)
     ax.locator_params(axis="x", integer=True)
     ax.set(xlabel="index", ylabel="eigenvalue")
@@ -172,15 +156,15 @@ def spectrum(result: _cluster.SpectrumResult | PathLike, *, ax: "Axes | None" = 
 
 def bounds(result: BoundResult | PathLike, *, ax: "Axes | None" = None) -> "Axes":
     """The training error and the bounds on the error, against the margin."""
-    columns = _columns(result, "margin", "training_error", "bound", "chosen")
-    margins = _numbers(columns["margin"])
-    ax = _axes(ax)
+    columns = table_columns(result, "margin", "training_error", "bound", "chosen")
+    margins = numbers(columns["margin"])
+    ax = axes(ax)
     curves = {"bound": "bound", "printed_bound": "as printed", "training_error": "training error"}
     for column, name in curves.items():
         if column in columns:
             ax.plot(
                 margins,
-                _numbers(columns[column]),
+                numbers(columns[column]),
                 ".--" if "printed" in column else "o-",
                 label=name,
             )

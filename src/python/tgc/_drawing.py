@@ -1,0 +1,56 @@
+"""What the pictures share: their axes, their colours, and the reading of a result's table."""
+
+import csv
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ._arrays import Array, PathLike
+from ._errors import InputError
+from ._native import extra
+from ._results import Result
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+#: In inches, for the pictures that need more room than matplotlib's default.
+SIZES = {"confusion": (8.5, 7.5), "neighbourhood": (10.0, 7.5)}
+
+
+def axes(ax: "Axes | None", kind: str = "") -> "Axes":
+    if ax is not None:
+        return ax
+    pyplot = extra("matplotlib.pyplot", "matplotlib")
+    new: Axes = pyplot.subplots(layout="constrained", figsize=SIZES.get(kind))[1]
+    return new
+
+
+def palette() -> Array:
+    """Twenty colours, the ten strongest first."""
+    colours = extra("matplotlib", "matplotlib").colormaps["tab20"].colors
+    return np.array([*colours[::2], *colours[1::2]])
+
+
+def literal(name: str, longest: int = 24) -> str:
+    """A name as it is drawn: shortened, and with no pair of $ that would be read as mathematics."""
+    short = name if len(name) <= longest else name[: longest - 1] + "…"
+    return short.replace("$", r"\$")
+
+
+def table_columns(source: Result | PathLike, *needed: str) -> dict[str, Any]:
+    """A result's table, by columns."""
+    if isinstance(source, Result):
+        columns, name = source.columns(), type(source).__name__
+    else:
+        with Path(source).open(newline="", encoding="utf-8-sig") as file:
+            rows = list(csv.DictReader(file))
+        columns, name = {key: [row[key] for row in rows] for key in (rows or [{}])[0]}, str(source)
+    for column in needed:
+        if column not in columns:
+            raise InputError(f"{name}: there is no column {column!r} with values")
+    return columns
+
+
+def numbers(column: Any) -> Array:
+    return np.array([np.nan if value in ("", None) else value for value in column], float)
