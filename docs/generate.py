@@ -117,6 +117,7 @@ def keywords() -> Iterator[str]:
         name: getattr(tgc, name)
         for name in (
             "label",
+            "audit",
             "explain",
             "cluster",
             "cut",

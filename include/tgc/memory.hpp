@@ -54,6 +54,8 @@ struct LabelShape {
   /// average. The features themselves are not counted.
   Offset feature_columns = 0;
   Offset feature_numbers = 0;
+  std::int32_t top = 0;   ///< As in LabelOptions.
+  bool restarts = false;  ///< Whether it starts from an earlier result, which is not counted.
 
   static LabelShape of(const Graph& graph, const LabelProblem& problem,
                        const LabelOptions& options);

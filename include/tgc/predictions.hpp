@@ -39,6 +39,20 @@ struct NamedPredictions {
 /// A confidence that is no number from 0 to 1 draws a warning, and its column is left out.
 NamedPredictions read_predictions(const std::filesystem::path& path);
 
+/// A result on the nodes of a graph that may have changed since. A node that it does not list has
+/// no label.
+struct EarlierResult {
+  Labels labels;
+  std::vector<float> confidence;   ///< Empty if the result has none.
+  std::vector<std::int8_t> given;  ///< Whether each node's status was "given"; empty likewise.
+  Node listed = 0;                 ///< The result's nodes,
+  Node absent = 0;                 ///< and those of them that are not in the graph.
+};
+
+/// Reads the same rows onto `names`, which is several times faster. Throws InputError, naming the
+/// file and line, for a bad confidence and for a node that is listed twice.
+EarlierResult read_earlier_result(const std::filesystem::path& path, const NodeNames& names);
+
 /// Reads rows of `node,label,probability`, and drops those of nodes that are not in `names`. Throws
 /// InputError, naming the file and line, for a number that is not from 0 to 1.
 Probabilities read_probabilities(const std::filesystem::path& path, const NodeNames& names);

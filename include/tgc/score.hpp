@@ -30,7 +30,7 @@ struct ReliabilityBin {
 };
 
 /// The scored nodes that have a label and are not uncertain.
-struct Acceptance {
+struct AcceptedScore {
   Node nodes = 0;
   double share = 0;
   std::optional<double> accuracy{};  ///< Unless there are none.
@@ -55,7 +55,7 @@ struct Score {
   std::optional<double> calibration_error{};
   /// The scored nodes that have a label, in ten bins of equal size, the least sure first.
   std::vector<ReliabilityBin> reliability{};
-  std::optional<Acceptance> accepted{};  ///< Set when some node is uncertain.
+  std::optional<AcceptedScore> accepted{};  ///< Set when some node is uncertain.
 };
 
 struct ScoreOptions {

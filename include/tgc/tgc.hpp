@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tgc/all_nodes.hpp"
+#include "tgc/audit.hpp"
 #include "tgc/batch.hpp"
 #include "tgc/bound.hpp"
 #include "tgc/class_sizes.hpp"

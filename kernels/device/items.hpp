@@ -19,7 +19,10 @@
 #include "kernels/items/diffusion.hpp"
 #include "kernels/items/embedding.hpp"
 #include "kernels/items/mbo.hpp"
+#include "kernels/items/probabilities.hpp"
+#include "kernels/items/rare_classes.hpp"
 #include "kernels/items/refinement.hpp"
+#include "kernels/items/rerun.hpp"
 #include "kernels/items/scores.hpp"
 #include "kernels/items/shared_lanes.hpp"
 #include "kernels/items/sizes.hpp"
@@ -51,7 +54,11 @@ using ItemKernels = KernelList<
     BlendPrior, SharpenBeliefs, LoadBeliefs, StoreBeliefs, CountChoices, StepClassShifts,
     AddClassShifts, TraceMoves, ProposeMoves, KeyMoves, RationMoves, SumForeignSegments,
     MeasureBoundary, MoveLightRows, SeedBand, RankBand, MeasureBandRows, WriteBand, ReadBand,
-    SumCosts, RestrictLabels, JudgeLooseCut, ProlongLabels, SupportLabels, ShareOfLabel,
+    SumCosts, RestrictLabels, JudgeLooseCut, ProlongLabels, SupportLabels,
+    // Probabilities, rare classes and reruns
+    CountMargins, CountLeads, CountGiven, FindBacking, JudgeLabels, PickLikeliest, PoolOwnFolds,
+    MeasureLead, CountSigns, ReadSigns, RateRareClass, DropSlots, KeepEarlier, ResumeLabels,
+    FollowNeighbours, CloseOpenRows, LoadSurprises, HeedSurprises,
     // Labelling with features
     WeighFeatures, KeyEntries, WriteTranspose, AddChunks<float>, AddChunks<double>, CentreEmbedding,
     GatherEmbedding, AverageNeighbours, LoadSmoothing, StoreSmoothed, NormaliseEmbedding,

@@ -138,6 +138,35 @@ NamedPredictions read_predictions(const std::filesystem::path& path) {
   return read_listed(table);
 }
 
+EarlierResult read_earlier_result(const std::filesystem::path& path, const NodeNames& names) {
+  io::Table table(path, kLabelSchema);
+  table.widen(kPredictionSchema);
+  LabelCollector collector(names.size());
+  EarlierResult result;
+  if (table.has(2)) result.confidence.resize(names.size());
+  if (table.has(3)) result.given.resize(names.size());
+  std::vector<bool> listed(names.size());
+  table.for_each_row([&](const io::RowCursor& row) {
+    ++result.listed;
+    const std::optional<Node> node = names.find(row.name(0));
+    if (!node) {
+      ++result.absent;
+      return;
+    }
+    if (listed[*node]) row.fail(fmt::format("node {} is listed twice", io::shown(row.text(0))));
+    listed[*node] = true;
+    collector.add(row, *node);
+    if (table.has(2) && !row.text(1).empty()) {
+      const double confidence = row.number(2);
+      if (confidence < 0 || confidence > 1) row.fail("the confidence is not from 0 to 1");
+      result.confidence[*node] = static_cast<float>(confidence);
+    }
+    if (table.has(3)) result.given[*node] = row.text(3) == "given" ? 1 : 0;
+  });
+  result.labels = collector.finish();
+  return result;
+}
+
 Predictions NamedPredictions::onto(const NodeNames& others) const {
   const auto& [labels, confidence, uncertain] = predictions;
   Predictions moved{{labels.classes, std::vector(others.size(), kUnlabelled)},

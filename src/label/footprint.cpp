@@ -56,6 +56,8 @@ LabelShape LabelShape::of(const Graph& graph, const LabelProblem& problem,
   shape.most_given =
       std::ranges::max(count_classes(problem.labels, std::clamp(problem.classes, 1, kMaxClasses)));
   shape.holdout = options.holdout > 0;
+  shape.top = options.top;
+  shape.restarts = options.start != nullptr;
   if (!problem.features.empty()) {
     shape.feature_columns = problem.features.rows().dimensions();
     shape.feature_numbers = numbers_in_a_row(problem.features.rows());

@@ -39,50 +39,25 @@ void check_label_options(const LabelOptions& options) {
           options.holdout);
   require(options.delta > 0 && options.delta < 1, "delta must be above 0 and under 1",
           options.delta);
+  require(options.top >= 0, "top must be at least 0", options.top);
+  const double precision = options.precision.value_or(0.5);
+  require(precision > 0 && precision <= 1, "precision must be above 0 and at most 1", precision);
 }
 
-void check_label_problem(const Graph& graph, const LabelProblem& problem) {
-  if (std::ssize(problem.labels) != graph.nodes()) {
-    throw InputError(fmt::format("there are {} labels, but the graph has {} nodes",
-                                 problem.labels.size(), graph.nodes()));
-  }
-  if (!problem.names.empty() && std::ssize(problem.names) != problem.classes) {
-    throw InputError(
-        fmt::format("there are {} names for {} classes", problem.names.size(), problem.classes));
-  }
-  if (problem.classes > kMaxClasses) {
-    throw InputError(
-        fmt::format("there are {} classes, and the limit is {}", problem.classes, kMaxClasses));
-  }
-  for (Node node = 0; node < graph.nodes(); ++node) {
-    const std::int32_t label = problem.labels[node];
-    if (label == kUnlabelled || (label >= 0 && label < problem.classes)) continue;
-    throw InputError(fmt::format("node {} has the label {}, but there are {} classes", node, label,
-                                 problem.classes));
-  }
-  const std::vector<Node> counts = count_classes(problem.labels, std::max(problem.classes, 0));
-  const auto shown = [&](auto place) {
-    return shown_class(static_cast<std::int32_t>(place - counts.begin()), problem.names);
+void check_method_takes(const LabelMethod& method, const LabelProblem& problem,
+                        const LabelOptions& options) {
+  const auto refuse = [&](bool asked, std::string_view what) {
+    if (!asked || method.run == label_by_default) return;
+    throw UsageError(fmt::format("only the method auto {}, and not {}", what, method.name));
   };
-  const auto present = std::ssize(counts) - std::ranges::count(counts, 0);
-  if (present == 0) throw InputError("no node has a label");
-  if (present == 1) {
-    throw InputError(
-        fmt::format("every label is of class {}; to grow one class from its examples, use `expand`",
-                    shown(std::ranges::max_element(counts))));
-  }
-  if (present < problem.classes) {
-    throw InputError(fmt::format("no node has the label {}", shown(std::ranges::find(counts, 0))));
-  }
-  if (!problem.features.empty() && problem.features.nodes() != graph.nodes()) {
-    throw InputError(fmt::format("there are features for {} nodes, but the graph has {}",
-                                 problem.features.nodes(), graph.nodes()));
-  }
-  if (graph.max_degree() > 1e290) throw InputError("the largest degree must be under 1e290");
+  refuse(!problem.features.empty(), "takes features");
+  refuse(options.top > 0 || options.precision, "gives probabilities");
+  refuse(options.start != nullptr, "starts from an earlier result");
 }
 
 /// A problem that leaves no node to label needs no device.
-LabelResult run_method(const LabelMethod& method, const LabelRequest& request) {
+LabelResult run_method(const LabelRequest& request) {
+  const LabelMethod& method = find_method(request.options.method);
   if (std::ranges::find(request.given, kUnlabelled) != request.given.end()) {
     return method.run(request);
   }
@@ -93,7 +68,37 @@ LabelResult run_method(const LabelMethod& method, const LabelRequest& request) {
   result.sizes = request.sizes_for({result.given, result.class_counts});
   if (method.run == label_by_default) result.gap = 0;
   if (!request.features.empty()) result.features.emplace();
+  if (request.options.precision) result.acceptance.emplace();
+  result.top = std::min({request.options.top, request.classes, kMostListedClasses});
+  for (const std::int32_t label : result.labels) {
+    for (int place = 0; place < result.top; ++place) {
+      result.top_labels.push_back(place == 0 ? label : place <= label ? place - 1 : place);
+      result.top_probabilities.push_back(place == 0 ? 1 : 0);
+    }
+  }
   return result;
+}
+
+/// Every report says whether the probabilities are cautious, and those who ask for them are warned.
+void warn_of_calibration(const LabelRequest& request, LabelResult& result) {
+  if (!result.calibration) return;
+  const Calibration& calibration = *result.calibration;
+  const LabelOptions& options = request.options;
+  if (calibration.at_chance) {
+    result.warnings.push_back(at_chance_warning(calibration, !request.features.empty()));
+  }
+  if (calibration.cautious && (options.top > 0 || options.precision)) {
+    result.warnings.push_back(
+        fmt::format("{} labels could be held out, which is too few to calibrate, so the "
+                    "probabilities are cautious guesses; give more labels",
+                    calibration.held_out));
+  }
+  if (result.uncertain > 0 && result.inferred == 0) {
+    result.warnings.push_back(
+        fmt::format("no node is accepted: the held-out labels do not show that even the surest "
+                    "have the precision {}",
+                    options.precision.value_or(1)));
+  }
 }
 
 void run_holdout(const LabelMethod& method, const LabelRequest& full, LabelResult& result) {
@@ -103,11 +108,14 @@ void run_holdout(const LabelMethod& method, const LabelRequest& full, LabelResul
     result.warnings.emplace_back("there is no holdout estimate: each class has only one label");
     return;
   }
-  LabelRequest request = full;
-  request.given = split.kept;
-  request.sizes_for = [&](const LabelCounts& counts) {
-    return shrink_sizes(result.sizes, result.given + result.inferred, counts);
+  LabelOptions plain = options;
+  plain.top = 0;
+  plain.precision.reset();
+  const auto sizes_for = [&](const LabelCounts& counts) {
+    return shrink_sizes(result.sizes, result.given + result.inferred + result.uncertain, counts);
   };
+  const LabelRequest request{full.prepared, split.kept,      full.classes, full.sized,   sizes_for,
+                             plain,         full.parameters, full.watch,   full.features};
   LabelResult trial;
   trial.status = full.watch.stopped().value_or(Status::kDone);
   if (trial.status == Status::kDone) trial = method.run(request);
@@ -143,9 +151,7 @@ LabelResult label(const PreparedGraph& graph, const LabelProblem& problem,
   const Watch watch(options.control, graph.state());
   const LabelMethod& method = find_method(options.method);
   check_label_options(options);
-  if (!problem.features.empty() && method.run != label_by_default) {
-    throw UsageError(fmt::format("only the method auto takes features, and not {}", method.name));
-  }
+  check_method_takes(method, problem, options);
   check_label_problem(graph.graph(), problem);
   const auto sizes_for = [&](const LabelCounts& counts) {
     return resolve_sizes(problem.sizes, counts, graph.graph().nodes(), problem.names);
@@ -156,7 +162,9 @@ LabelResult label(const PreparedGraph& graph, const LabelProblem& problem,
       problem.features};
   // The labelling comes before its estimate, so that a time limit cuts the estimate first.
   Stage stage(watch, 0, options.holdout > 0 ? 0.5 : 1);
-  LabelResult result = run_method(method, request);
+  LabelResult result =
+      options.start == nullptr ? run_method(request) : label_from_start(request, run_method);
+  warn_of_calibration(request, result);
   if (options.holdout > 0) {
     stage.next("holdout", 1);
     run_holdout(method, request, result);
@@ -190,7 +198,7 @@ std::vector<std::string> label_methods() {
 }
 
 std::string_view to_string(NodeStatus status) {
-  constexpr std::array kNames{"given", "inferred", "unreached"};
+  constexpr std::array kNames{"given", "inferred", "unreached", "uncertain"};
   return kNames.at(static_cast<std::size_t>(status));
 }
 

@@ -12,6 +12,8 @@ namespace tgc {
 LabelResult label_by_default(const LabelRequest& request);
 /// The default method, when the request has features.
 LabelResult label_with_features(const LabelRequest& request);
+/// The same when its options have a start. It calls `solve` if an update does not do.
+LabelResult label_from_start(const LabelRequest& fresh, LabelResult (*solve)(const LabelRequest&));
 LabelResult label_by_cut(const LabelRequest& request);
 
 class LabelContext;

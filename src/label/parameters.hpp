@@ -1,6 +1,8 @@
 // The tuned constants of the default labelling, by stage. One set serves every graph and device.
 #pragma once
 
+#include <array>
+
 namespace tgc {
 
 struct AutoParameters {
@@ -122,6 +124,60 @@ struct AutoParameters {
   /// one, so they count less. The neighbours' vote counts more, as it is only from -1 to 1.
   float mbo_weight = 0.5F;
   float vote_weight = 2;
+
+  // Probabilities. A labelling's *skill* is its accuracy on a scale from 0, for chance, to 1.
+
+  /// What is expected of a labelling before any label is held out.
+  struct Expectation {
+    /// The skill is `slope` times the excess over `no_skill` of the mean root of the labels' leads.
+    double slope, no_skill;
+    /// The final labels beat the held-out predictions by a logit of `head_start`, and by
+    /// `overruling` times the share of the logits' labels that the later stages overruled.
+    double overruling, head_start;
+  };
+  Expectation by_graph{.slope = 0.65, .no_skill = 1.05, .overruling = 3, .head_start = 0.15};
+  Expectation with_features{.slope = 0.42, .no_skill = 0.05, .overruling = 3, .head_start = 0.1};
+  double least_skill = 0.1;   ///< That is expected; and as little is expected to be lacking.
+  double belief_labels = 10;  ///< The held-out labels that the expectation is worth.
+  double caution = 0.85;      ///< Lowers it where no label can be held out.
+  /// A label with no rival, as in a component with a single label, is about as often right as one
+  /// whose lead has this normal score.
+  double unopposed_rank = 1;
+  /// Multiplies the rivals' scores, whose softmax shares out the doubt.
+  float rival_sharpness = 1;
+  /// With fewer held-out labels, the accuracy is known only to 20 points either way.
+  int fewest_held_out = 20;
+  /// The held-out labels are at chance if they beat it by under so many standard deviations, and
+  /// the skill is then estimated under `poor_skill`.
+  double over_chance = 2;
+  double poor_skill = 0.35;
+
+  // Rare classes.
+
+  /// A class is suspect if it took this many times its likely share, the most that its labels
+  /// allow, and an even share. More classes give more false alarms, and each of them spills less.
+  struct Spill {
+    double over_likely, over_most, over_even;
+  };
+  Spill spill_of_two{.over_likely = 1.7, .over_most = 1.35, .over_even = 0.3};
+  Spill spill{.over_likely = 5, .over_most = 5, .over_even = 0.7};
+  /// It is rare if its own regression then leaves it under `rare_share`, and under `rare_part` of
+  /// what it took. With twenty labels a class, chance can halve the estimate of a common class.
+  double rare_share = 0.13;
+  double rare_part = 0.4;
+  /// A suspect is only a cluster if its conductance is under `separate`, and it holds under
+  /// `intruding` times its share of the other classes' labels.
+  double separate = 0.02;
+  double intruding = 0.3;
+  double rare_near_rate = 0.1;
+  /// The prior weights of the signs.
+  std::array<float, 3> rare_by_walks{1, 1.5F, 0};
+  std::array<float, 3> rare_by_features{4, 0, 0};
+
+  // A solve that starts from an earlier result.
+
+  /// After a small change, a row keeps its class unless another leads that by this much.
+  float inertia = 1.5F;
 };
 
 }  // namespace tgc

@@ -1,6 +1,60 @@
 #include "src/label/request.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "src/label/resolve_sizes.hpp"
+#include "tgc/error.hpp"
+
 namespace tgc {
+
+void check_label_problem(const Graph& graph, const LabelProblem& problem) {
+  if (std::ssize(problem.labels) != graph.nodes()) {
+    throw InputError(fmt::format("there are {} labels, but the graph has {} nodes",
+                                 problem.labels.size(), graph.nodes()));
+  }
+  if (!problem.names.empty() && std::ssize(problem.names) != problem.classes) {
+    throw InputError(
+        fmt::format("there are {} names for {} classes", problem.names.size(), problem.classes));
+  }
+  if (problem.classes > kMaxClasses) {
+    throw InputError(
+        fmt::format("there are {} classes, and the limit is {}", problem.classes, kMaxClasses));
+  }
+  for (Node node = 0; node < graph.nodes(); ++node) {
+    const std::int32_t label = problem.labels[node];
+    if (label == kUnlabelled || (label >= 0 && label < problem.classes)) continue;
+    throw InputError(fmt::format("node {} has the label {}, but there are {} classes", node, label,
+                                 problem.classes));
+  }
+  const std::vector<Node> counts = count_classes(problem.labels, std::max(problem.classes, 0));
+  const auto shown = [&](auto place) {
+    return shown_class(static_cast<std::int32_t>(place - counts.begin()), problem.names);
+  };
+  const auto present = std::ssize(counts) - std::ranges::count(counts, 0);
+  if (present == 0) throw InputError("no node has a label");
+  if (present == 1) {
+    throw InputError(
+        fmt::format("every label is of class {}; to grow one class from its examples, use `expand`",
+                    shown(std::ranges::max_element(counts))));
+  }
+  if (present < problem.classes) {
+    throw InputError(fmt::format("no node has the label {}", shown(std::ranges::find(counts, 0))));
+  }
+  if (!problem.features.empty() && problem.features.nodes() != graph.nodes()) {
+    throw InputError(fmt::format("there are features for {} nodes, but the graph has {}",
+                                 problem.features.nodes(), graph.nodes()));
+  }
+  if (graph.max_degree() > 1e290) throw InputError("the largest degree must be under 1e290");
+}
+
+std::string at_chance_warning(const Calibration& calibration, bool with_features) {
+  return fmt::format(
+      "the graph {} little or nothing about the classes: {} of {} held-out labels were predicted "
+      "rightly, which is no better than chance",
+      with_features ? "and the features say" : "says", calibration.right, calibration.held_out);
+}
 
 std::vector<Node> count_classes(std::span<const std::int32_t> labels, int classes) {
   std::vector<Node> counts(classes);

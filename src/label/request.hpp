@@ -32,7 +32,15 @@ struct LabelRequest {
   const AutoParameters& parameters;
   const Watch& watch;
   Features features{};
+  std::span<const Node> listed{};  ///< If any, the only nodes whose likeliest classes are wanted.
+  /// If any, the classes that nodes keep unless they have good reason; see LabelOptions::start.
+  std::span<const std::int32_t> earlier{};
 };
+
+/// Throws InputError unless a request can be made of the problem.
+void check_label_problem(const Graph& graph, const LabelProblem& problem);
+
+std::string at_chance_warning(const Calibration& calibration, bool with_features);
 
 /// `label`, with other parameters for the default method, so that benchmarks can take stages out.
 LabelResult label(const PreparedGraph& graph, const LabelProblem& problem,

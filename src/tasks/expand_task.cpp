@@ -24,7 +24,10 @@ class ExpandTask final : public SolverTask {
         .require();
   }
 
-  void columns(Entries& table) const override { labelling_columns(table, result_, classes_); }
+  void columns(Entries& table) const override {
+    labelling_columns(table, result_, classes_,
+                      "From 0 to 1. It ranks nodes, and is no probability");
+  }
 
   void figures(Entries& report) const override {
     report.add("iterations", result_.iterations, "The solvers' iterations");

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "src/tasks/explanation_text.hpp"
+#include "src/tasks/label_input.hpp"
 #include "src/tasks/run/feature_input.hpp"
 #include "src/tasks/run/prediction_input.hpp"
 #include "src/tasks/run/solver_task.hpp"
@@ -99,16 +100,7 @@ class ExplainTask final : public SolverTask {
       throw InputError(
           fmt::format("{}: the node '{}' is not in the graph", options["node"].name, node_));
     }
-    Labels known = read_labels(call, labels_);
-    const std::string source = name_of(labels_, "labels");
-    if (known.classes.empty()) throw InputError(source + ": no node has a label");
-    if (known.classes.size() == 1) {
-      throw InputError(fmt::format("{}: every label is '{}', so there is no choice to explain",
-                                   source, known.classes[0]));
-    }
-    const auto classes = static_cast<std::int32_t>(known.classes.size());
-    problem_ = {{std::move(known.of_node), classes, {}, known.classes, std::move(features)}, *node};
-    call.report["input/classes"] = classes;
+    problem_ = {read_label_problem(call, labels_, std::move(features)), *node};
     if (earlier_.given()) take_result(read_result(call));
   }
 

@@ -1,10 +1,12 @@
 // label: a class for every node, from a few labels.
 #include <fmt/format.h>
 
+#include "src/tasks/label_input.hpp"
+#include "src/tasks/label_start.hpp"
+#include "src/tasks/label_trust.hpp"
 #include "src/tasks/labelling_result.hpp"
 #include "src/tasks/run/feature_input.hpp"
 #include "src/tasks/run/solver_task.hpp"
-#include "tgc/error.hpp"
 
 namespace tgc::tasks {
 namespace {
@@ -54,9 +56,19 @@ class LabelTask final : public SolverTask {
         .at_most(1);
     options.add("--delta", &chosen_.delta, "The chance that the holdout's bound is wrong")
         .at_most(1);
+    trust_.declare(options, chosen_);
+    start_.declare(options);
   }
 
-  void columns(Entries& table) const override { labelling_columns(table, result_, problem_.names); }
+  void check_own() override {
+    trust_.check(options, chosen_);
+    start_.check();
+  }
+
+  void columns(Entries& table) const override {
+    labelling_columns(table, result_, problem_.names,
+                      "For auto, the probability that the class is right; otherwise only a rank");
+  }
 
   void figures(Entries& report) const override {
     const Holdout holdout = result_.holdout.value_or(Holdout());
@@ -76,6 +88,8 @@ class LabelTask final : public SolverTask {
              "`dimensions` to which they were reduced")
         .when(result_.features.has_value());
     labelling_figures(report, result_, problem_.names, result_.sizes);
+    LabelTrust::figures(report, result_, chosen_, problem_.names);
+    start_.figures(report, result_);
     report
         .add("holdout",
              Record{{"held_out", holdout.held_out},
@@ -90,24 +104,9 @@ class LabelTask final : public SolverTask {
   }
 
   void read(Call& call) override {
-    Features features = features_.read(call, device_kind());
-    Labels known = read_labels(call, labels_);
-    const auto refuse = [&](const std::string& cause) {
-      throw InputError(fmt::format("{}: {}", name_of(labels_, "labels"), cause));
-    };
-    if (known.classes.empty()) refuse("no node has a label");
-    if (known.classes.size() == 1) {
-      refuse(
-          fmt::format("every label is '{}'; to grow one class from its examples, use `tgc expand`",
-                      known.classes[0]));
-    }
-    if (std::ssize(known.classes) > kMaxClasses) {
-      refuse(fmt::format("there are {} classes, and the limit is {}", known.classes.size(),
-                         kMaxClasses));
-    }
-    problem_ = {std::move(known.of_node), static_cast<std::int32_t>(known.classes.size()),
-                read_sizes(sizes_, known.classes), known.classes, std::move(features)};
-    call.report["input/classes"] = problem_.classes;
+    problem_ = read_label_problem(call, labels_, features_.read(call, device_kind()));
+    problem_.sizes = read_sizes(sizes_, problem_.names);
+    chosen_.start = start_.read(call, problem_.names);
   }
 
   [[nodiscard]] JobShape shape(const Graph& graph) const override {
@@ -120,6 +119,11 @@ class LabelTask final : public SolverTask {
     result_ = label(graph, problem_, chosen_);
     call.report["input/labelled"] = result_.given;
     return Solved::of(result_);
+  }
+
+  void write_more(Call& call) override {
+    trust_.write(call, result_, problem_.names);
+    start_.write(call, result_);
   }
 
   [[nodiscard]] std::string summary(const Call& call) const override {
@@ -140,12 +144,14 @@ class LabelTask final : public SolverTask {
           holdout->wrong, holdout->held_out, 100 * holdout->error, 100 * holdout->error_bound,
           1 - chosen_.delta);
     }
-    return text;
+    return text + LabelTrust::remarks(result_, problem_.names) + LabelStart::remarks(result_);
   }
 
   File labels_;
   File sizes_;
   FeatureInput features_;
+  LabelTrust trust_;
+  LabelStart start_;
   LabelOptions chosen_;
   LabelProblem problem_;
   LabelResult result_;

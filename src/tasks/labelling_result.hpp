@@ -8,7 +8,8 @@
 
 namespace tgc::tasks {
 
-void labelling_columns(Entries& table, const Labelling& result, std::vector<std::string> classes);
+void labelling_columns(Entries& table, const Labelling& result, std::vector<std::string> classes,
+                       std::string_view confidence_help);
 
 /// `sizes` is empty, or has the bounds on each class.
 void labelling_figures(Entries& report, const Labelling& result,

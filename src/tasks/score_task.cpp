@@ -69,7 +69,7 @@ class ScoreTask final : public Definition {
       bins.emplace_back(
           Record{{"nodes", bin.nodes}, {"confidence", bin.confidence}, {"accuracy", bin.accuracy}});
     }
-    const Acceptance accepted = score_.accepted.value_or(Acceptance());
+    const AcceptedScore accepted = score_.accepted.value_or(AcceptedScore());
     report.add("scored", score_.nodes, "The number of nodes that were scored");
     report.add("wrong", score_.wrong, "How many of them are wrong or have no label");
     report.add("unlabelled", score_.unlabelled, "How many have no label");

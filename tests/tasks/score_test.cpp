@@ -51,7 +51,7 @@ TEST(Score, JudgesTheConfidenceOfTheRarerClass) {
   EXPECT_DOUBLE_EQ(figures.macro_f1, (0.5 + 2.0 / 3) / 2);
   EXPECT_DOUBLE_EQ(figures.average_precision.value_or(0), (1 + 2.0 / 3) / 2);
   EXPECT_DOUBLE_EQ(figures.calibration_error.value_or(0), (0.1 + 0.6 + 0.7 + 0.2 + 0.1) / 5);
-  const Acceptance accepted = figures.accepted.value_or(Acceptance());
+  const AcceptedScore accepted = figures.accepted.value_or(AcceptedScore());
   EXPECT_EQ(accepted.share, 0.8);
   EXPECT_EQ(accepted.accuracy, 0.75);
 }

@@ -7,13 +7,34 @@
 #include "src/label/methods.hpp"
 
 namespace tgc {
+namespace {
 
-ScoreMatrix score_components(AutoState& state) {
+void keep_earlier(AutoState& state, ScoreMatrix& scores, const LabelRequest& request) {
+  const Buffer<Node> earlier = upload_earlier(request);
+  state.on_rows(KeepEarlier{state.view(), earlier, state.parameters.inertia, state.labels, scores});
+}
+
+void mark_uncertain(Labelling& result, int first_accepted_bin) {
+  for (std::size_t node = 0; node < result.labels.size(); ++node) {
+    if (result.node_status[node] != NodeStatus::kInferred ||
+        LogBins::of_odds(result.confidence[node]) >= first_accepted_bin) {
+      continue;
+    }
+    result.node_status[node] = NodeStatus::kUncertain;
+    ++result.uncertain;
+  }
+  result.inferred -= result.uncertain;
+}
+
+}  // namespace
+
+Scored score_components(AutoState& state) {
   state.result.gap = 0;
   if (state.components == 0) return {};
   Stage stage(state.watch, "diffusion", 0, 0.55);
   std::optional<ScoreMatrix> logits = calibrated_logits(state);
   if (logits) {
+    count_margins(state, *logits);
     shift_to_sizes(state, *logits);
     choose_labels(state, *logits);
   } else {
@@ -26,10 +47,36 @@ ScoreMatrix score_components(AutoState& state) {
   const Boundary boundary = cut_boundaries(state);
   state.on_rows(SupportLabels{state.view(), state.labels, *logits, boundary.leaving, state.mass,
                               state.parameters.mbo_weight, state.parameters.vote_weight, scores});
-  return scores;
+  return {std::move(*logits), std::move(scores)};
 }
 
-LabelResult conclude(AutoState& state, ScoreMatrix scores, const LabelRequest& request) {
+Buffer<Node> upload_earlier(const LabelRequest& request) {
+  const DeviceGraph& layout = request.prepared.state().layout();
+  const std::span<const std::int32_t> earlier = request.earlier;
+  Buffer<Node> labels(layout.device(), layout.rows().count);
+  const auto label_of = [&](Node node, int /*lane*/) {
+    return node < std::ssize(earlier) && earlier[node] < request.classes ? earlier[node] : -1;
+  };
+  layout.write_nodes(labels, 1, label_of, -1);
+  return labels;
+}
+
+void read_labelling(LabelResult& result, const Buffer<Node>& labels,
+                    const Buffer<float>& confidence, const LabelRequest& request) {
+  const DeviceGraph& layout = request.prepared.state().layout();
+  result.labels.resize(request.given.size());
+  result.confidence.resize(request.given.size());
+  layout.read_nodes(labels, 1, [&](Node node, auto one) { result.labels[node] = one[0]; });
+  layout.read_nodes(confidence, 1, [&](Node node, auto one) { result.confidence[node] = one[0]; });
+  complete_labelling(result, request.given, request.classes);
+  result.status = request.watch.stopped().value_or(Status::kDone);
+}
+
+LabelResult conclude(AutoState& state, Scored scored, const LabelRequest& request) {
+  set_aside_rare_classes(state, scored);
+  scored.logits = {};
+  ScoreMatrix& scores = scored.scores;
+  if (!request.earlier.empty()) keep_earlier(state, scores, request);
   LabelResult& result = state.result;
   Buffer<Node> free_labels;
   if (!result.sizes.empty()) {
@@ -38,17 +85,9 @@ LabelResult conclude(AutoState& state, ScoreMatrix scores, const LabelRequest& r
     state.on_rows(ChooseLabels{state.view(), scores, state.labels});
     move_to_sizes(state, scores);
   }
-  Buffer<float> confidence(state.device(), state.rows());
-  state.on_rows(ShareOfLabel{state.view(), state.labels, free_labels, scores, confidence});
-  scores = {};
-
-  const DeviceGraph& layout = request.prepared.state().layout();
-  result.labels.resize(request.given.size());
-  result.confidence.resize(request.given.size());
-  layout.read_nodes(state.labels, 1, [&](Node node, auto one) { result.labels[node] = one[0]; });
-  layout.read_nodes(confidence, 1, [&](Node node, auto one) { result.confidence[node] = one[0]; });
-  complete_labelling(result, request.given, request.classes);
-  result.status = request.watch.stopped().value_or(Status::kDone);
+  const Judgement judgement = judge_labels(state, std::move(scores), free_labels, request);
+  read_labelling(result, state.labels, judgement.confidence, request);
+  if (result.acceptance) mark_uncertain(result, judgement.first_accepted_bin);
   return std::move(result);
 }
 
@@ -56,8 +95,10 @@ LabelResult label_by_default(const LabelRequest& request) {
   if (!request.features.empty()) return label_with_features(request);
   Stage stage(request.watch, "components", 0, 0.15);
   AutoState state(request);
-  stage.next(0.98);
-  return conclude(state, score_components(state), request);
+  stage.next(0.95);
+  Scored scored = score_components(state);
+  stage.next(1);
+  return conclude(state, std::move(scored), request);
 }
 
 }  // namespace tgc

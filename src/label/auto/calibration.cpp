@@ -49,12 +49,6 @@ bool pool_folds(AutoState& state, const Diffusion::Walks& walks, const Samples& 
   const AutoParameters& parameters = state.parameters;
   Device& device = state.device();
   Diffusion diffusion(state, walks);
-  const auto load = [&](const LaneBatch& batch, View<float> target) {
-    run_all(device, {each(state.rows(), LoadSinks{state.component, state.lanes, batch,
-                                                  state.slot_classes, diffusion.shift(), target}),
-                     each(state.given_rows.size(),
-                          LoadSources{state.view(), batch, state.given_view(), target})});
-  };
   const auto pool = [&](const LaneBatch& batch, View<const float> solution) {
     run_all(device, {each(state.rows(),
                           PoolFolds{state.view(), batch, parameters.noise_floor, solution,
@@ -64,9 +58,7 @@ bool pool_folds(AutoState& state, const Diffusion::Walks& walks, const Samples& 
                                     range.pooled.of_samples, range.disagreement.of_samples,
                                     View<float>(), state.given_view(), samples.stride})});
   };
-  return diffusion.solve({.reduction = parameters.diffusion_reduction,
-                          .enough = parameters.diffusion_error * std::sqrt(state.lanes - 1)},
-                         load, pool);
+  return diffusion.solve_labels(parameters.diffusion_error * std::sqrt(state.lanes - 1), pool);
 }
 
 std::optional<RangeFeatures> diffuse_range(AutoState& state, const Diffusion::Walks& walks,
@@ -87,14 +79,15 @@ std::optional<RangeFeatures> diffuse_range(AutoState& state, const Diffusion::Wa
   return range;
 }
 
-void fit_regression(AutoState& state, const Samples& samples, const Regression& regression) {
-  if (folds_for(state.parameters, state.most_given) == 1) return;
+/// `component` is that of each sample, or -1 to leave it out.
+void fit_regression(AutoState& state, const Samples& samples, View<const Node> component,
+                    const Regression& regression) {
   const AutoParameters& parameters = state.parameters;
   Device& device = state.device();
   Buffer<float> shares = zeros<float>(device, samples.count * state.lanes);
   Buffer<Offset> gradient(device, 2 * regression.coefficients.size);
   Buffer<Offset> hessian(device, gradient.size());
-  const StateView view{samples.component, {}, samples.rival, {}, state.lanes};
+  const StateView view{component, {}, samples.rival, {}, state.lanes};
   const auto step = device.plan(
       {each(samples.count,
             MeasureSamples{view, samples.lane, regression, shares, {gradient}, {hessian}}),
@@ -105,6 +98,37 @@ void fit_regression(AutoState& state, const Samples& samples, const Regression& 
     hessian.zero();
     step->run();
   }
+}
+
+/// Predicts each sample by a regression that has not seen it, and leaves the coefficients at 0.
+std::vector<HeldOutLabel> cross_validate(AutoState& state, const Samples& samples,
+                                         const Regression& regression,
+                                         Buffer<float>& coefficients) {
+  constexpr Offset kParts = 4;
+  Device& device = state.device();
+  const std::vector<Node> components = samples.component.download();
+  Buffer<float> logits(device, std::vector<float>(samples.count * state.lanes, kNoScore));
+  for (Offset part = 0; part < kParts; ++part) {
+    std::vector<Node> inside(samples.count, -1);
+    std::vector<Node> outside = components;
+    for (Offset at = part; at < samples.count; at += kParts) std::swap(inside[at], outside[at]);
+    fit_regression(state, samples, Buffer<Node>(device, outside), regression);
+    const Buffer<Node> tried(device, inside);
+    StateView view = state.held_out_view();
+    view.component = tried;
+    run_each(device, samples.count, ApplyRegression{view, regression, logits});
+    coefficients.zero();
+  }
+  const std::vector<Node> lanes = samples.lane.download();
+  const std::vector<float> found = logits.download();
+  std::vector<HeldOutLabel> labels;
+  for (Offset at = 0; at < samples.count; ++at) {
+    if (components[at] < 0) continue;
+    const auto first = found.begin() + at * state.lanes;
+    labels.push_back(
+        {at * samples.stride, lanes[at], components[at], {first, first + state.lanes}});
+  }
+  return labels;
 }
 
 }  // namespace
@@ -159,11 +183,12 @@ std::optional<ScoreMatrix> calibrated_logits(AutoState& state) {
   if (folds > 1) {
     state.held_out = {samples.stride, copy_of(state.device(), samples.component),
                       zeros<float>(state.device(), samples.count * state.lanes)};
+    const Regression regression = regression_on(&FeatureValues::of_samples);
     run_each(state.device(), samples.count,
-             ApplyRegression{state.held_out_view(), regression_on(&FeatureValues::of_samples),
-                             state.held_out.logits});
+             ApplyRegression{state.held_out_view(), regression, state.held_out.logits});
+    state.evidence.labels = cross_validate(state, samples, regression, coefficients);
+    fit_regression(state, samples, samples.component, regression);
   }
-  fit_regression(state, samples, regression_on(&FeatureValues::of_samples));
   ScoreMatrix logits = state.new_scores();
   state.on_rows(ApplyRegression{state.view(), regression_on(&FeatureValues::of_rows), logits});
   return logits;

@@ -4,6 +4,7 @@
 #include "src/label/auto/diffusion.hpp"
 #include "src/label/auto/stages.hpp"
 #include "src/label/methods.hpp"
+#include "src/label/trust/reliability.hpp"
 
 namespace tgc {
 
@@ -12,12 +13,15 @@ Footprints default_method_footprints(const GraphSize& size, const LabelShape& sh
   const double entries = DeviceGraph::most_entries(size);
   const double given = std::min(shape.given, size.nodes);
   // The labels, the confidence and the statuses; a holdout has its own, and a list of the labels.
+  // A rerun lists the nodes that flip.
+  const int lanes = std::min(shape.classes, AutoState::kMostLanes);
+  const double listed = 8.0 * std::min(shape.top, lanes);
   const Footprint result =
-      on_host(size, shape.holdout ? 22 : 9) + Footprint{(shape.holdout ? 32 : 0) * given};
+      on_host(size, (shape.holdout ? 22 : 9) + listed + (shape.restarts ? 8 : 0)) +
+      Footprint{(shape.holdout ? 32 : 0) * given};
   const Footprint least = on_host(size, 9);
   if (shape.given == size.nodes && !shape.holdout) return {least, result};
 
-  const int lanes = std::min(shape.classes, AutoState::kMostLanes);
   const double scores = 4 * rows * lanes;
   const double components = std::min<double>({given / 2, size.nodes / 3.0, 1.0 * shape.components});
   const double slots = components * lanes;
@@ -30,7 +34,7 @@ Footprints default_method_footprints(const GraphSize& size, const LabelShape& sh
 
   const bool squeezes = size.weighted && shape.may_be_faint;
   // Most of a slot's bytes are the sums of its regression or its boundary.
-  const double state = 20 * rows + 12 * given + 270 * components + 72 * slots + coarse.bytes() +
+  const double state = 28 * rows + 12 * given + 270 * components + 72 * slots + coarse.bytes() +
                        (squeezes ? 4 * (rows + entries) : 0) + (shape.classes > lanes ? scores : 0);
   const AutoParameters parameters;
   const int folds = folds_for(parameters, shape.most_given);
@@ -41,12 +45,21 @@ Footprints default_method_footprints(const GraphSize& size, const LabelShape& sh
           std::max(diffusion(folds), scores),
       3 * scores + diffusion(1),                                  // MBO.
       2 * scores + 64 * rows + 16 * band_entries(rows, entries),  // The cut.
+      scores + (8 + listed) * rows,                               // The probabilities.
+      // A rare class's walks, or a rerun's.
+      2 * scores + 16 * rows + 8.0 * SignCells::kCount + 12 * rows +
+          ConjugateGradients::bytes(rows, Diffusion::width_for(lanes + 1, 1), coarse),
   });
   // Partial sums are at most a double for each lane of each segment and tile.
   const double sums =
       8 * ConjugateGradients::kWidest * (rows / kTileRows + DeviceGraph::most_segments(size));
-  const Footprint own{coarse.plan_bytes() + 64.0 * shape.classes,
-                      state + stages + 2 * sums + 32.0 * shape.classes, 4 * rows};
+  // The held-out labels, the bins and cells that are counted, and the grid of curves.
+  const double bins = 8.0 * LogBins::kCount * (lanes + 1);
+  const double calibrating =
+      2 * samples + 3 * bins + 16.0 * SignCells::kCount + Reliability::kMostBytes;
+  const Footprint own{coarse.plan_bytes() + 64.0 * shape.classes + calibrating,
+                      state + stages + 2 * sums + bins + 32.0 * shape.classes,
+                      std::max(4.0, listed / 2) * rows};
   const double stored = (size.weighted ? 16.0 : 8.0) * static_cast<double>(size.edges);
   return {least + Footprint{0, stored + 16.0 * size.nodes},
           DeviceGraph::footprint(size) + result + own};

@@ -140,7 +140,7 @@ void move_to_sizes(AutoState& state, const ScoreMatrix& scores) {
   const int most_free_rounds = 64 + 4 * state.classes;
   std::optional<Mover> mover;
   for (int round = 0;; ++round) {
-    const Quotas quotas = quotas_for(state.result.sizes, state.count_labels());
+    const Quotas quotas = quotas_for(state.result.sizes, state.count_labels(state.labels));
     if (quotas.wanted == 0) return;
     if (!mover) mover.emplace(state, scores);
     const bool careful = round < most_free_rounds && state.components > 0;

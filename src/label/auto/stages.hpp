@@ -25,7 +25,7 @@ inline bool keeps_disagreement(const AutoParameters& parameters, int folds) {
 
 /// Diffuses the labels, and calibrates the result on those held out. Returns nothing if it was
 /// stopped. Where classes share lanes, it sets the state's lane classes. It also
-/// sets the state's held-out logits.
+/// sets the state's held-out logits, and the labels of its evidence.
 std::optional<ScoreMatrix> calibrated_logits(AutoState& state);
 
 /// Where classes share lanes, gives each score to the class whose label lies uphill in `heights`.
@@ -50,11 +50,40 @@ Boundary cut_boundaries(AutoState& state);
 /// The last step of that, from the present boundary.
 Boundary make_final_cuts(AutoState& state, const CutLevel& level, Boundary boundary);
 
-/// All the stages above. Sets the state's labels, and returns scores in which they lead. They are
-/// empty if no component is contested.
-ScoreMatrix score_components(AutoState& state);
+/// Completes the state's evidence from the logits of all rows, and chooses its main component.
+void count_margins(AutoState& state, const ScoreMatrix& logits);
 
-/// Meets the sizes, and brings the labels and their confidence to the host.
-LabelResult conclude(AutoState& state, ScoreMatrix scores, const LabelRequest& request);
+/// Both are empty if no component is contested.
+struct Scored {
+  ScoreMatrix logits;
+  ScoreMatrix scores;  ///< The state's labels lead in these.
+};
+
+/// All the stages above. Sets the state's labels.
+Scored score_components(AutoState& state);
+
+/// Finds the state's rare classes, if any. Their lanes of the scores then hold probabilities, and
+/// the state's labels are among the other classes.
+void set_aside_rare_classes(AutoState& state, Scored& scored);
+
+struct Judgement {
+  Buffer<float> confidence;
+  int first_accepted_bin = 0;  ///< Of LogBins, by the odds of the confidence.
+};
+
+/// Gives each row its probability, or a rare class that is likelier. It sets the result's
+/// calibration, and the acceptance and the likeliest classes if they are asked for.
+Judgement judge_labels(AutoState& state, ScoreMatrix scores, View<const Node> free_labels,
+                       const LabelRequest& request);
+
+/// Does those two and meets the sizes, and brings the result to the host.
+LabelResult conclude(AutoState& state, Scored scored, const LabelRequest& request);
+
+/// The request's earlier class of each row, or -1.
+Buffer<Node> upload_earlier(const LabelRequest& request);
+
+/// Brings labels and their confidence to the host, and completes the result from them.
+void read_labelling(LabelResult& result, const Buffer<Node>& labels,
+                    const Buffer<float>& confidence, const LabelRequest& request);
 
 }  // namespace tgc

@@ -12,6 +12,7 @@
 namespace tgc {
 
 static_assert(kMaxClasses <= 1 << Arrival::kLabelBits);
+static_assert(kMostListedClasses == AutoState::kMostLanes);
 
 AutoState::AutoState(const LabelRequest& request)
     : parameters(request.parameters),
@@ -24,7 +25,7 @@ AutoState::AutoState(const LabelRequest& request)
   most_given = std::ranges::max(given_counts);
   list_given(layout, request.given, given_counts);
   find_components(layout, request);
-  const std::vector<Offset> counts = count_labels();
+  const std::vector<Offset> counts = count_labels(labels);
   reached = static_cast<Node>(std::accumulate(counts.begin(), counts.end(), Offset{0}));
   result.sizes = request.sizes_for({reached, given_counts});
   if (components == 0) return;
@@ -57,9 +58,13 @@ void AutoState::find_components(const DeviceGraph& layout, const LabelRequest& r
   Buffer<Node> lowest = zeros<Node>(device(), rows());
   Buffer<Node> highest = zeros<Node>(device(), rows());
   Buffer<Offset> marks = zeros<Offset>(device(), rows() + 1);
-  run_all(device(),
-          {each(rows(), SpanComponents{given, component, {lowest, highest}}, 1),
-           each(rows(), MarkContested{component, {lowest, highest}, fixed, labels, marks}, 4)});
+  backing = Buffer<Node>(device(), rows());
+  // The marks first serve as the counts.
+  run_all(device(), {each(rows(), SpanComponents{given, component, {lowest, highest}}, 1),
+                     each(given_rows.size(), CountGiven{given_rows, component, marks}, 2),
+                     each(rows(), FindBacking{component, {lowest, highest}, marks, backing}, 4)});
+  marks.zero();
+  run_each(device(), rows(), MarkContested{component, {lowest, highest}, fixed, labels, marks}, 4);
   components = scan(device(), marks);
   if (slots() > std::numeric_limits<Node>::max()) {
     throw ResourceError("too many components hold labels of several classes; label them in parts");
@@ -133,9 +138,9 @@ Buffer<float> AutoState::inverse_spread(const ScoreMatrix& scores) {
   return inverse;
 }
 
-std::vector<Offset> AutoState::count_labels() const {
+std::vector<Offset> AutoState::count_labels(View<const Node> of_rows) const {
   Buffer<Offset> counts = zeros<Offset>(device(), classes);
-  run_each(device(), rows() / CountGroups::kRun, CountGroups{labels, counts});
+  run_each(device(), rows() / CountGroups::kRun, CountGroups{of_rows, counts});
   return counts.download();
 }
 

@@ -6,13 +6,23 @@
 #include "src/base/coarsen/hierarchy.hpp"
 #include "src/base/graph/device_arrays.hpp"
 #include "src/label/request.hpp"
+#include "src/label/trust/held_out.hpp"
 
 namespace tgc {
 
 /// A score for each row and lane; 0 outside the contested components, and in lanes with no class.
 using ScoreMatrix = Buffer<float>;
 
+/// What the probabilities are calibrated with. All of it comes from the same logits.
+struct Evidence {
+  std::vector<HeldOutLabel> labels;
+  std::vector<Offset> margins;  ///< This and `choices` are as from CountMargins.
+  Buffer<Node> choices;
+  bool of_features = false;
+};
+
 /// Every statistic is taken within one component, so that each is labelled as it would be alone.
+/// Only the probabilities draw on them all.
 class AutoState {
  public:
   /// More classes share lanes, which bounds the time and the memory. A row can then weigh only one
@@ -47,8 +57,8 @@ class AutoState {
   [[nodiscard]] ScoreMatrix new_scores() const { return zeros<float>(device(), rows() * lanes); }
   /// For each component, one over the scores' root mean square.
   [[nodiscard]] Buffer<float> inverse_spread(const ScoreMatrix& scores);
-  /// The rows that have each class in `labels`.
-  [[nodiscard]] std::vector<Offset> count_labels() const;
+  /// The rows that have each class.
+  [[nodiscard]] std::vector<Offset> count_labels(View<const Node> of_rows) const;
 
   /// Makes one contested component of all rows that have a label, in which every class competes and
   /// only the given rows are fixed. Only the cuts and the sizes can follow.
@@ -70,6 +80,7 @@ class AutoState {
 
   // For each row. `labels` is the answer so far.
   Buffer<Node> given, fixed, component, labels;
+  Buffer<Node> backing;  ///< See FindBacking.
   Buffer<float> mass;
   Buffer<Node> lane_class;
   // For each given row.
@@ -90,6 +101,8 @@ class AutoState {
     Buffer<float> logits;
   };
   HeldOut held_out;
+  Evidence evidence;
+  RareLanes rare;  ///< Its *main* component is the largest contested one, once there is evidence.
 
  private:
   void list_given(const DeviceGraph& layout, std::span<const std::int32_t> of_node,

@@ -184,7 +184,13 @@ Prior blend_witnesses(AutoState& state, ScoreMatrix& scores, const Embeddings& e
   const Agreement agreement{embeddings.likeness, embeddings.mean_degree,
                             assortativity(state, state.labels), of_witness(smoothed),
                             of_witness(own)};
-  Prior prior{{}, {}, weigh(trials.list, agreement), static_cast<Node>(trials.list.size())};
+  Prior prior{{}, {}, weigh(trials.list, agreement), {}};
+  for (std::size_t at = 0; at < trials.list.size(); ++at) {
+    std::vector<float> logits;
+    trials.list[at].blend(prior.weighing.shares, logits);
+    for (float& logit : logits) logit *= prior.weighing.sharpness;
+    prior.trials.push_back({trials.places[at], trials.list[at].lane, 0, std::move(logits)});
+  }
   prior.price = static_cast<float>(kCutPrice * std::max(agreement.smoothed, 0.0) *
                                    prior.weighing.shares.smoothed * prior.weighing.sharpness);
   stage.next(1);

@@ -11,8 +11,8 @@ struct Prior {
   ScoreMatrix logits;
   Buffer<Node> lane_class;  ///< As in StateView.
   Weighing weighing;
-  Node trials = 0;
-  float price = 0;  ///< Of cutting all of a row's edges, beside the logits.
+  std::vector<HeldOutLabel> trials;  ///< With the blend's logits, all in the component 0.
+  float price = 0;                   ///< Of cutting all of a row's edges, beside the logits.
 };
 
 /// `state` holds the graph's own labelling, and `scores` its scores, which this scales. Throws

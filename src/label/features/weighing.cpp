@@ -23,13 +23,7 @@ Fit fit_trials(const std::vector<Trial>& trials, const Shares& shares) {
   std::array<double, kSharpnesses.size()> likelihoods{};
   std::vector<float> blend;
   for (const Trial& trial : trials) {
-    const Shares weight = shares.among(true, !trial.smoothed.empty(), !trial.own.empty());
-    blend.resize(trial.graph.size());
-    for (std::size_t lane = 0; lane < blend.size(); ++lane) {
-      blend[lane] = weight.graph * trial.graph[lane] +
-                    (weight.smoothed > 0 ? weight.smoothed * trial.smoothed[lane] : 0) +
-                    (weight.own > 0 ? weight.own * trial.own[lane] : 0);
-    }
+    trial.blend(shares, blend);
     // Every sharpness is a whole multiple of the first, so one exponential serves them all.
     const float top = std::ranges::max(blend);
     std::array<float, kSharpnesses.size()> totals{};
@@ -88,6 +82,16 @@ std::vector<Shares> all_blends() {
 }
 
 }  // namespace
+
+void Trial::blend(const Shares& shares, std::vector<float>& blended) const {
+  const Shares weight = shares.among(true, !smoothed.empty(), !own.empty());
+  blended.resize(graph.size());
+  for (std::size_t at = 0; at < blended.size(); ++at) {
+    blended[at] = weight.graph * graph[at] +
+                  (weight.smoothed > 0 ? weight.smoothed * smoothed[at] : 0) +
+                  (weight.own > 0 ? weight.own * own[at] : 0);
+  }
+}
 
 Weighing best_weighing(const std::vector<Trial>& trials, const Shares& likely,
                        const std::vector<Shares>& others, double price_of_moving) {

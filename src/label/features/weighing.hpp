@@ -21,6 +21,9 @@ struct Agreement {
 struct Trial {
   int lane;
   std::vector<float> graph, smoothed, own;
+
+  /// Sets `blended` to the scores' weighted sum.
+  void blend(const Shares& shares, std::vector<float>& blended) const;
 };
 
 struct Weighing {

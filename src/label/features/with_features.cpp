@@ -16,9 +16,7 @@ namespace features {
 namespace {
 
 Node count_labelled(const AutoState& state, View<const Node> labels) {
-  Buffer<Offset> counts = zeros<Offset>(state.device(), state.classes);
-  run_each(state.device(), state.rows() / CountGroups::kRun, CountGroups{labels, counts});
-  const std::vector<Offset> each_class = counts.download();
+  const std::vector<Offset> each_class = state.count_labels(labels);
   return static_cast<Node>(std::reduce(each_class.begin(), each_class.end()));
 }
 
@@ -50,6 +48,9 @@ void adopt_prior(AutoState& state, const Embeddings& embeddings, const DeviceGra
   state.reached = fill_gaps(state, layout.graph().nodes(),
                             {{}, state.labels, state.lanes, prior.logits, state.lane_class});
   if (state.reached > witnessed) state.merge_components(layout);
+  state.evidence.labels = std::move(prior.trials);
+  state.evidence.of_features = true;
+  count_margins(state, prior.logits);
 }
 
 /// Sets the state's labels, and `scores` to ones in which they lead.
@@ -63,7 +64,7 @@ void cut_with_prior(AutoState& state, Prior& prior, ScoreMatrix& scores) {
   level.price = prior.price;
   // Otherwise the graph's labelling is a cut already, or its edges say nothing.
   if (level.price == 0) {
-    scores = std::move(prior.logits);
+    scores.copy_from(prior.logits);
     return;
   }
   const Boundary boundary = make_final_cuts(state, level, Boundary(state, level));
@@ -116,27 +117,31 @@ LabelResult label_with_features(const LabelRequest& request) {
   result.sizes = shrink_sizes(sizes, covered, {state.reached, given});
 
   stage.next(0.7);
-  ScoreMatrix scores = score_components(state);
+  Scored scored = score_components(state);
+  ScoreMatrix& scores = scored.scores;
   result.features.emplace();
   try {
     heed(request.watch);
     if (embeddings == nullptr) {
       result.warnings.emplace_back("the features were not used: no column tells two nodes apart");
-      return conclude(state, std::move(scores), request);
+      return conclude(state, std::move(scored), request);
     }
     stage.next("classifiers", 0.95);
+    scored.logits = {};
     Prior prior = blend_witnesses(state, scores, *embeddings);
     const Shares& shares = prior.weighing.shares;
     result.features = {in_thousandths(1 - shares.graph), in_thousandths(shares.smoothed),
-                       prior.trials, embeddings->dimensions};
+                       static_cast<Node>(prior.trials.size()), embeddings->dimensions};
     adopt_prior(state, *embeddings, layout, prior);
     result.sizes = shrink_sizes(sizes, covered, {state.reached, given});
-    stage.next("cut", 1);
+    stage.next("cut", 0.98);
     cut_with_prior(state, prior, scores);
+    scored.logits = std::move(prior.logits);
   } catch (const Stopped&) {
     result.warnings.emplace_back("the run was stopped before the features could be used");
   }
-  return conclude(state, std::move(scores), request);
+  stage.next(1);
+  return conclude(state, std::move(scored), request);
 }
 
 }  // namespace tgc

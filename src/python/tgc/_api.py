@@ -1,5 +1,6 @@
 """The names of `tgc` that need only NumPy."""
 
+from ._audit import AuditResult, audit
 from ._batch import batch
 from ._bound import BoundResult, bound
 from ._cluster import ClusterResult, SeedSet, SpectrumResult, cluster, spectrum
@@ -23,6 +24,8 @@ from ._score import Score, score
 from ._tools import Generated, devices, generate, info
 
 __all__ = [
+    "AuditResult",
+    "audit",
     "BoundResult",
     "ClusterResult",
     "CutResult",

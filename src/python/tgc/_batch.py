@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import is_path
+from ._audit import audit
 from ._bound import bound
 from ._cluster import cluster, spectrum
 from ._cut import PosedCut, cut
@@ -32,7 +33,8 @@ def _score_job(_graph: Graph, result: Any, truth: Any, **keys: Any) -> Score:
 
 
 _COMMANDS: dict[str, Callable[..., Any]] = {
-    command.__name__: command for command in (cut, label, explain, expand, cluster, spectrum, bound)
+    command.__name__: command
+    for command in (cut, label, audit, explain, expand, cluster, spectrum, bound)
 } | {"score": _score_job}
 _FAULTS = (Error, MemoryError, OSError, TypeError, ValueError)
 
@@ -53,7 +55,7 @@ class _Plan:
         for index, job in enumerate(jobs):
             keys = {key.replace("-", "_"): value for key, value in job.items()}
             name, command = str(keys.pop("name", index)), keys.pop("command", None)
-            if command in ("label", "explain"):
+            if command in ("label", "audit", "explain"):
                 keys["features"] = chosen_features(given, keys.get("features"), keys.get("method"))
             swept = command == "cut" and np.ndim(keys.get("mu", 0)) == 1
             names = [f"{name}-{text(mu)}" for mu in keys["mu"]] if swept else [name]

@@ -7,10 +7,11 @@ import numpy as np
 
 from ._arrays import Array, is_path, objects
 from ._errors import InputError
-from ._features import FeaturesLike, as_features, chosen_features
-from ._graph import GraphLike, as_graph, solve
+from ._features import FeaturesLike
+from ._graph import GraphLike, solve
 from ._keywords import ExplainKeywords
 from ._labels import LabelsLike, decode, known_labels
+from ._learn import pose
 from ._nodes import Nodes, text
 from ._results import Labelled, Result, result_of
 from ._score import predictions_of
@@ -77,17 +78,9 @@ def explain(
     result: The result to explain, or its file; without it, the default method labels the graph.
     """
     keywords, run = checked("explain", {"node": text(node), **options})
-    features = chosen_features(graph, features, None)
-    graph = as_graph(graph)
-    own_nodes = graph._nodes
-    if features is not None:
-        matched = as_features(graph, features)
-        graph = matched._graph_for(graph)
-        keywords["features"] = matched._request()
+    graph, known = pose(graph, labels, features, unlabelled, keywords)
     nodes = graph._nodes
     place = nodes.find(objects([node]), "node")[0]
-    known = known_labels(labels, nodes, unlabelled, before=own_nodes)
-    keywords["labels"] = known.request()
     if result is not None:
         keywords["result"] = _result_on(result, nodes, text(node), unlabelled)
 

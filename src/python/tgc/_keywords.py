@@ -33,6 +33,15 @@ class LabelKeywords(RunKeywords, total=False):
     eigenvectors: int | None
     holdout: float | None
     delta: float | None
+    probabilities: bool | None
+    top: int | None
+    precision: float | None
+    time_limit: float | None
+    seed: int | None
+
+
+class AuditKeywords(RunKeywords, total=False):
+    folds: int | None
     time_limit: float | None
     seed: int | None
 

@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Array, PathLike, existing, is_path, objects
-from ._errors import InputError, warn
+from ._errors import InputError, UsageError, warn
 from ._features import FeaturesLike, as_features, chosen_features
-from ._graph import GraphLike, as_graph, solve
+from ._graph import Graph, GraphLike, as_graph, solve
 from ._keywords import ExpandKeywords, LabelKeywords
 from ._labels import ALL_GIVEN, Known, LabelsLike, known_labels
 from ._nodes import Nodes, text
 from ._results import Labelled, R, result_of
 from ._sources import is_geometric
+from ._start import start_request
 from ._task import Record, checked, described
 
 if TYPE_CHECKING:
@@ -39,15 +40,17 @@ class Holdout:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Labelling(Labelled):
-    confidence: NDArray[np.float32]  #: From 0 to 1. It ranks nodes, and is no probability.
-    status_codes: NDArray[np.uint8]  #: 0, 1 and 2 for the three words of `node_status`.
+    #: From `label` with the method "auto", the probability that the class is right. Otherwise it
+    #: only ranks the nodes, from 0 to 1.
+    confidence: NDArray[np.float32]
+    status_codes: NDArray[np.uint8]  #: From 0 to 3, for the words of `node_status`.
     class_counts: NDArray[np.int32]
     iterations: int
 
     @property
     def node_status(self) -> Array:
-        """For each node "given", "inferred" or "unreached"."""
-        return objects(["given", "inferred", "unreached"])[self.status_codes]
+        """For each node "given", "inferred", "unreached" or "uncertain"."""
+        return objects(["given", "inferred", "unreached", "uncertain"])[self.status_codes]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -58,6 +61,28 @@ class LabelResult(Labelling):
     gap: float | None = None  #: For "auto": the relative gap of its last cut LP.
     #: With features: their share of the evidence, from 0 to 1. The rest is the graph's.
     feature_weight: float | None = None
+    #: With `probabilities`: a row for each node, of its likeliest classes as places in `classes`,
+    #: and of their probabilities. An unreached node has -1 and 0.
+    top_codes: NDArray[np.int32] | None = None
+    top_probabilities: NDArray[np.float32] | None = None
+    #: These four are as in the report, and None where it lacks them.
+    calibration: dict[str, Any] | None = None
+    precision: dict[str, Any] | None = None
+    rare_classes: list[dict[str, Any]] | None = None
+    changes: dict[str, Any] | None = None
+    #: With `start_result`: the ids of the nodes that had a class, and now have another or none.
+    flipped: Array | None = None
+
+    def probability_columns(self) -> dict[str, Array]:
+        """The columns of the file that `--probabilities` writes."""
+        if self.top_codes is None or self.top_probabilities is None:
+            raise UsageError("the result has no probabilities; pass probabilities=True to label")
+        rows, places = np.nonzero(self.top_codes >= 0)
+        return {
+            "node": self.nodes[rows],
+            "label": self.classes[self.top_codes[rows, places]],
+            "probability": self.top_probabilities[rows, places],
+        }
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -94,6 +119,22 @@ def _labelling(kind: type[R], nodes: Nodes, answer: Record, **changed: Any) -> R
     return result_of(kind, nodes, answer, class_counts=counts, status_codes=statuses, **changed)
 
 
+def pose(
+    graph: GraphLike, labels: LabelsLike, features: FeaturesLike, unlabelled: object, into: Record
+) -> tuple[Graph, Known]:
+    """Puts labels and features `into` a task's keywords. The features may add nodes."""
+    features = chosen_features(graph, features, into.get("method"))
+    graph = as_graph(graph)
+    own_nodes = graph._nodes
+    if features is not None:
+        matched = as_features(graph, features)
+        graph = matched._graph_for(graph)
+        into["features"] = matched._request()
+    known = known_labels(labels, graph._nodes, unlabelled, before=own_nodes)
+    into["labels"] = known.request()
+    return graph, known
+
+
 @described("label")
 def label(
     graph: GraphLike,
@@ -102,6 +143,7 @@ def label(
     features: FeaturesLike = None,
     unlabelled: object = -1,
     class_sizes: ClassSizes | None = None,
+    start_result: Labelled | LabelsLike | None = None,
     **options: "Unpack[LabelKeywords]",
 ) -> LabelResult:
     """Gives every node a class, from a few labels of two or more classes.
@@ -113,24 +155,26 @@ def label(
         this is False.
     unlabelled: The mark for no label in an array, or in a Series that lists every node.
     class_sizes: From class to size or `(low, high)`; counts if all are integers, else shares.
+    start_result: For "auto": an earlier result, its frame or its file, to start from. The graph and
+        the labels may have changed.
     """
     keywords, run = checked("label", options)
-    features = chosen_features(graph, features, keywords.get("method"))
-    geometric, graph = is_geometric(graph), as_graph(graph)
-    own_nodes = graph._nodes
-    if features is not None:
-        matched = as_features(graph, features)
-        graph = matched._graph_for(graph)
-        keywords["features"] = matched._request()
-    known = known_labels(labels, graph._nodes, unlabelled, before=own_nodes)
+    geometric = is_geometric(graph)
+    graph, known = pose(graph, labels, features, unlabelled, keywords)
     if geometric and np.all(known.codes >= 0):
         warn([ALL_GIVEN])
-    keywords |= {"labels": known.request(), "class_sizes": _sizes_of(class_sizes, known)}
+    keywords["class_sizes"] = _sizes_of(class_sizes, known)
+    keywords["start_result"] = start_request(start_result, graph._nodes, unlabelled)
 
     def finish(answer: Record) -> LabelResult:
         figures = answer["report"].get("holdout")
         holdout = figures and Holdout(**{name: figures[name] for name in Holdout.__annotations__})
         weight = answer["report"].get("features", {}).get("weight")
+        extras = answer["extras"]
+        for name in extras.keys() & {"top_codes", "top_probabilities"}:
+            extras[name] = extras[name].reshape(graph.n_nodes, -1)
+        if "flipped" in extras:
+            extras["flipped"] = graph.nodes[extras["flipped"]]
         return _labelling(
             LabelResult,
             graph._nodes,

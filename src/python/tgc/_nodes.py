@@ -139,17 +139,19 @@ class Nodes:
             return core.name_integers(self.ids.astype(np.int64, copy=False))
         return core.number_ids([text(value) for value in self.ids.tolist()])[0]
 
-    def find(self, ids: Any, what: str) -> Array:
-        """The node of each id. As in files, 7 and "7" are one."""
+    def locate(self, ids: Any, what: str) -> Array:
+        """The node of each id, or -1. As in files, 7 and "7" are one."""
         wanted = as_column(ids, what)
         if wanted.dtype.kind == self.ids.dtype.kind == "i" and len(self):
-            nodes: Array = np.minimum(np.searchsorted(self.ids, wanted), len(self) - 1)
-            absent = self.ids[nodes] != wanted
-        else:
-            texts = [text(value).encode(errors="replace").decode() for value in wanted]
-            nodes = self.names.find(texts)
-            absent = nodes < 0
-        if absent.any():
+            nodes = np.minimum(np.searchsorted(self.ids, wanted), len(self) - 1)
+            return np.where(self.ids[nodes] == wanted, nodes, -1)
+        return self.names.find([text(value).encode(errors="replace").decode() for value in wanted])
+
+    def find(self, ids: Any, what: str) -> Array:
+        """The same, but an unknown id is an error."""
+        wanted = as_column(ids, what)
+        nodes = self.locate(wanted, what)
+        if (absent := nodes < 0).any():
             raise InputError(f"{what}: the node {text(wanted[np.argmax(absent)])!r} is unknown")
         return nodes
 

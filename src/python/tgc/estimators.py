@@ -112,8 +112,21 @@ class _OnGraph(BaseEstimator):
         return {"seed": seed or 0, "threads": self._affinity.threads}
 
 
+def _probabilities(codes: NDArray[np.int32], listed: NDArray[np.float32], classes: int) -> Array:
+    """The classes that a node does not list share evenly what the others leave."""
+    reached = np.flatnonzero(codes[:, 0] >= 0)
+    full = np.full((len(codes), classes), 1 / classes)
+    left = np.maximum(1 - listed[reached].sum(axis=1, keepdims=True), 0)
+    full[reached] = left / max(classes - codes.shape[1], 1)
+    full[reached[:, None], codes[reached]] = listed[reached]
+    full /= full.sum(axis=1, keepdims=True)
+    return full
+
+
 def _distributions(graph: Graph, result: LabelResult) -> NDArray[np.float64]:
-    """Each node's class gets its confidence, and the rest follows the classes of its neighbours."""
+    """With no probabilities, a node's class gets its confidence, and its neighbours the rest."""
+    if result.top_codes is not None and result.top_probabilities is not None:
+        return _probabilities(result.top_codes, result.top_probabilities, len(result.classes))
     classes, reached = len(result.classes), np.flatnonzero(result.codes >= 0)
     own = np.zeros((graph.n_nodes, classes))
     own[reached, result.codes[reached]] = 1
@@ -135,9 +148,9 @@ class GraphCutClassifier(ClassifierMixin, _OnGraph):
 
     After `fit`:
     transduction_: each sample's class, or -1 if no path joins it to a labelled one.
-    confidence_: from 0 to 1, for ranking the samples.
-    label_distributions_: a row for each sample that sums to 1 and peaks at its class. These are
-        scores, not calibrated probabilities.
+    confidence_: the probability that each sample's class is right.
+    label_distributions_: each sample's probability of each class. With a method other than "auto",
+        these two only rank the samples and the classes.
     feature_weight_: after a fit with X and a graph, the share of the evidence that is X's, from 0
         to 1. Otherwise None.
     """
@@ -208,12 +221,14 @@ class GraphCutClassifier(ClassifierMixin, _OnGraph):
         # The names decide ties and appear in messages, so they are passed on as they are.
         names = self.classes_[known].tolist()
         labels = dict(zip(graph.nodes[given].tolist(), names, strict=True))
+        listed: dict[str, Any] = {"probabilities": True, "top": len(self.classes_)}
         result = label(
             graph,
             labels,
             features=features,
             method=self.method,
             class_sizes=self.class_sizes,
+            **(listed if self.method == "auto" else {}),
             **self._run(),
         )
         place = {text(name): index for index, name in enumerate(result.classes.tolist())}

@@ -94,7 +94,7 @@ class CertaintyJudge {
 
   void judge_acceptance(const Labels& labels, std::span<const std::int8_t> uncertain) {
     const std::vector<std::int32_t> places = places_of(labels.classes);
-    Acceptance accepted;
+    AcceptedScore accepted;
     double right = 0;
     for (std::size_t node = 0; node < actual_.size(); ++node) {
       const std::int32_t label = labels.of_node[node];

@@ -20,6 +20,7 @@ struct Entry {
   std::string help;
   bool present = true;
   std::vector<std::string> words = {};
+  bool of_nodes = false;  ///< Whether the column's numbers are nodes, which a file has by name.
 
   /// An entry that is left out of this run is still part of the task's description.
   Entry& when(bool condition) {
@@ -36,6 +37,10 @@ struct Entry {
 struct Entries : std::deque<Entry> {
   Entry& add(std::string_view name, Value value, std::string_view help);
   Entry& add_nodes() { return add("node", {}, "The node's id"); }
+  /// For a table of only some nodes.
+  void add_nodes(std::vector<Node> nodes) {
+    add("node", std::move(nodes), "The node's id").of_nodes = true;
+  }
 };
 
 struct Outcome {
@@ -85,6 +90,7 @@ class Definition {
 };
 
 std::unique_ptr<Definition> make_label_task();
+std::unique_ptr<Definition> make_audit_task();
 std::unique_ptr<Definition> make_cluster_task();
 std::unique_ptr<Definition> make_cut_task();
 std::unique_ptr<Definition> make_expand_task();

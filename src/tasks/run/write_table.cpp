@@ -25,6 +25,10 @@ ColumnWriter number_writer(CsvWriter& out, const Entry& column, const std::vecto
 
 ColumnWriter column_writer(CsvWriter& out, const Entry& column, const NodeNames& names) {
   const Value& held = column.value;
+  if (column.of_nodes) {
+    const auto& nodes = *held.get_if<std::vector<Node>>();
+    return {nodes.size(), [&](std::size_t row) { out.text(names[nodes[row]]); }};
+  }
   if (const auto* in = held.get_if<std::vector<std::int8_t>>())
     return number_writer(out, column, *in);
   if (const auto* in = held.get_if<std::vector<Node>>()) return number_writer(out, column, *in);
