@@ -55,6 +55,7 @@ struct LabelOptions {
   /// An earlier result to start from, which must outlive the call. Nodes and classes keep their
   /// numbers, new nodes follow the old ones, and a number that is no class stands for one that has
   /// gone. Only `labels` is needed, but without `confidence` and `node_status` nothing is saved.
+  /// Its count `given` may include labels whose nodes have left the graph.
   const Labelling* start = nullptr;
 };
 

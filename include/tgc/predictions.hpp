@@ -47,6 +47,7 @@ struct EarlierResult {
   std::vector<std::int8_t> given;  ///< Whether each node's status was "given"; empty likewise.
   Node listed = 0;                 ///< The result's nodes,
   Node absent = 0;                 ///< and those of them that are not in the graph.
+  Node all_given = 0;              ///< Its given labels, on any node.
 };
 
 /// Reads the same rows onto `names`, which is several times faster. Throws InputError, naming the

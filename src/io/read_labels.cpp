@@ -148,6 +148,8 @@ EarlierResult read_earlier_result(const std::filesystem::path& path, const NodeN
   std::vector<bool> listed(names.size());
   table.for_each_row([&](const io::RowCursor& row) {
     ++result.listed;
+    const bool given = table.has(3) && row.text(3) == "given";
+    result.all_given += given ? 1 : 0;
     const std::optional<Node> node = names.find(row.name(0));
     if (!node) {
       ++result.absent;
@@ -161,7 +163,7 @@ EarlierResult read_earlier_result(const std::filesystem::path& path, const NodeN
       if (confidence < 0 || confidence > 1) row.fail("the confidence is not from 0 to 1");
       result.confidence[*node] = static_cast<float>(confidence);
     }
-    if (table.has(3)) result.given[*node] = row.text(3) == "given" ? 1 : 0;
+    if (table.has(3)) result.given[*node] = given ? 1 : 0;
   });
   result.labels = collector.finish();
   return result;

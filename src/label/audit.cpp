@@ -51,7 +51,6 @@ std::vector<std::vector<Node>> deal_folds(const LabelProblem& problem, int folds
 /// listed gets an even part of what the others leave.
 void judge(AuditedLabel& label, std::span<const std::int32_t> likeliest,
            std::span<const float> chances, int classes) {
-  if (likeliest[0] == kUnlabelled) return;
   const auto place = std::ranges::find(likeliest, label.given);
   const double left = std::max(1 - std::accumulate(chances.begin(), chances.end(), 0.0), 0.0);
   const double right = place != likeliest.end()
@@ -62,7 +61,34 @@ void judge(AuditedLabel& label, std::span<const std::int32_t> likeliest,
   label.score = static_cast<float>(if_wrong / (if_wrong + (1 - kWrongShare) * right));
 }
 
-/// `labels` is in the order of the nodes.
+/// Labels are often drawn by class, so a rare class is far likelier among them than among all
+/// nodes. Scales its chances by that, and sorts them again.
+void favour_rare(std::span<std::int32_t> likeliest, std::span<float> chances,
+                 std::span<const double> factors) {
+  std::vector<std::pair<double, std::int32_t>> scaled;
+  double sum = 0;
+  for (std::size_t at = 0; at < chances.size(); ++at) {
+    sum += scaled.emplace_back(chances[at] * factors[likeliest[at]], likeliest[at]).first;
+  }
+  std::ranges::sort(scaled, std::greater());
+  for (std::size_t at = 0; at < chances.size(); ++at) {
+    chances[at] = static_cast<float>(scaled[at].first / sum);
+    likeliest[at] = scaled[at].second;
+  }
+}
+
+/// For each class, its odds among the labels over its odds among the nodes, or 1 if it is common.
+std::vector<double> rare_factors(const LabelProblem& problem, const LabelResult& result) {
+  const std::vector<Node> counts = count_classes(problem.labels, problem.classes);
+  const double all = std::accumulate(counts.begin(), counts.end(), 0.0);
+  std::vector<double> factors(problem.classes, 1);
+  for (const auto& [label, share] : result.rare) {
+    factors[label] = counts[label] / (all - counts[label]) * (1 - share) / share;
+  }
+  return factors;
+}
+
+/// The audit's labels are in the order of the nodes.
 void check_fold(const PreparedGraph& graph, const LabelProblem& problem, std::span<const Node> fold,
                 const Watch& watch, AuditResult& audit) {
   std::vector<std::int32_t> kept = problem.labels;
@@ -73,16 +99,18 @@ void check_fold(const PreparedGraph& graph, const LabelProblem& problem, std::sp
   AutoParameters parameters;
   parameters.cuts = 0;
   const auto no_sizes = [](const LabelCounts& /*counts*/) { return std::vector<SizeBounds>(); };
-  const LabelResult result = label_by_default({graph, kept, problem.classes, false, no_sizes,
-                                               options, parameters, watch, problem.features, fold});
+  LabelResult result = label_by_default({graph, kept, problem.classes, false, no_sizes, options,
+                                         parameters, watch, problem.features, fold});
   audit.iterations += result.iterations;
   if (result.status != Status::kDone) return;
+  const std::vector<double> factors = rare_factors(problem, result);
   for (std::size_t at = 0; at < fold.size(); ++at) {
-    const auto own = [&](const auto& all) {
-      return std::span(all).subspan(at * result.top, result.top);
-    };
-    judge(*std::ranges::lower_bound(audit.labels, fold[at], {}, &AuditedLabel::node),
-          own(result.top_labels), own(result.top_probabilities), problem.classes);
+    const auto likeliest = std::span(result.top_labels).subspan(at * result.top, result.top);
+    const auto chances = std::span(result.top_probabilities).subspan(at * result.top, result.top);
+    if (likeliest[0] == kUnlabelled) continue;
+    if (!result.rare.empty()) favour_rare(likeliest, chances, factors);
+    judge(*std::ranges::lower_bound(audit.labels, fold[at], {}, &AuditedLabel::node), likeliest,
+          chances, problem.classes);
   }
   if (audit.warnings.empty() && result.calibration && result.calibration->at_chance) {
     audit.warnings.push_back(at_chance_warning(*result.calibration, !problem.features.empty()));

@@ -81,7 +81,7 @@ LabelResult run_method(const LabelRequest& request) {
 
 /// Every report says whether the probabilities are cautious, and those who ask for them are warned.
 void warn_of_calibration(const LabelRequest& request, LabelResult& result) {
-  if (!result.calibration) return;
+  if (!result.calibration || result.status != Status::kDone) return;
   const Calibration& calibration = *result.calibration;
   const LabelOptions& options = request.options;
   if (calibration.at_chance) {

@@ -135,7 +135,7 @@ struct AutoParameters {
     /// `overruling` times the share of the logits' labels that the later stages overruled.
     double overruling, head_start;
   };
-  Expectation by_graph{.slope = 0.65, .no_skill = 1.05, .overruling = 3, .head_start = 0.15};
+  Expectation by_graph{.slope = 0.65, .no_skill = 1.05, .overruling = 4, .head_start = 0.1};
   Expectation with_features{.slope = 0.42, .no_skill = 0.05, .overruling = 3, .head_start = 0.1};
   double least_skill = 0.1;   ///< That is expected; and as little is expected to be lacking.
   double belief_labels = 10;  ///< The held-out labels that the expectation is worth.

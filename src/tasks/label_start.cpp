@@ -16,7 +16,8 @@ EarlierResult earlier_result_of(Value given) {
                         given["confidence"].take_numbers<float>(),
                         given["given"].take_numbers<std::int8_t>(),
                         static_cast<Node>(given["listed"].number()),
-                        static_cast<Node>(given["absent"].number())};
+                        static_cast<Node>(given["absent"].number()),
+                        static_cast<Node>(given["all_given"].number())};
   for (const Value& name : given["classes"].list()) earlier.labels.classes.push_back(name.text());
   return earlier;
 }
@@ -64,6 +65,7 @@ const Labelling* LabelStart::read(const Call& call, const std::vector<std::strin
   for (std::int32_t& label : start_.labels) {
     if (label != kUnlabelled) label = renumbered.at(label);
   }
+  start_.given = earlier.all_given;
   start_.confidence = std::move(earlier.confidence);
   for (const std::int8_t given : earlier.given) {
     start_.node_status.push_back(given != 0 ? NodeStatus::kGiven : NodeStatus::kInferred);

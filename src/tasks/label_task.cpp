@@ -135,6 +135,7 @@ class LabelTask final : public SolverTask {
       if (const std::optional<FeatureUse>& use = result_.features) {
         text += fmt::format(" with weight {:.2f}", use->weight);
       }
+      if (result_.changes && result_.changes->local) text += ", which an update does not use";
       text += features_.remarks();
     }
     if (const std::optional<Holdout>& holdout = result_.holdout) {

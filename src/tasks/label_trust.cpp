@@ -115,7 +115,8 @@ void LabelTrust::write(Call& call, LabelResult& result,
 
 std::string LabelTrust::remarks(const LabelResult& result, std::span<const std::string> classes) {
   std::string text;
-  if (const std::optional<Calibration>& calibration = result.calibration) {
+  const std::optional<Calibration>& calibration = result.calibration;
+  if (calibration && result.status == Status::kDone) {
     text = calibration->cautious ? "; too few labels to calibrate, so the confidence is cautious"
                                  : "; " + estimate_text(calibration->accuracy);
   }

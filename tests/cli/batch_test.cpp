@@ -79,7 +79,7 @@ TEST_F(BatchProgram, ABadLineFailsAloneAndIsNamed) {
       {"{" + cut + "}", "\"name\" must"},
       {R"({"name": "../up", )" + cut + "}", "\"name\" must"},
       {R"({"name": "good", )" + cut + "}", "taken by jobs.jsonl:1"},
-      {R"({"name": "a", "command": "batch"})", "one of label, explain, "},
+      {R"({"name": "a", "command": "batch"})", "one of label, "},
       {R"({"name": "b", "command": "generate"})", "not 'generate'"},
       {R"({"name": "c", "command": "cut"})", "\"labels\" is required"},
       {R"({"name": "d", "nu": 1, )" + cut + "}", "unknown key \"nu\""},

@@ -5,6 +5,7 @@ import json
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import tgc
@@ -12,7 +13,13 @@ from tgc import _core
 
 PROBLEM = "edges.csv --labels labels.csv"
 RUNS = {
-    "label": [f"{PROBLEM} --holdout 0.3", f"{PROBLEM} --features points.csv"],
+    "label": [
+        f"{PROBLEM} --holdout 0.3",
+        f"{PROBLEM} --features points.csv",
+        f"{PROBLEM} --precision 0.9 --start-result labels.csv",
+        "rare.csv --labels rare-labels.csv",
+    ],
+    "audit": [PROBLEM],
     "explain": [f"{PROBLEM} --node 3 --features points.csv"],
     "cluster": ["edges.csv", "edges.csv -k 2"],
     "cut": [f"{PROBLEM} --margin 0.01", f"{PROBLEM} --margin 9"],
@@ -36,6 +43,11 @@ def test_runs_write_all_that_is_described_and_no_more(cli, task):
     files = "-o", "edges.csv", "--labels", "labels.csv", "--points", "points.csv"
     cli("generate", "moons", "--size", 16, "--neighbours", 6, "--per-class", 4, *files)
     Path("one.csv").write_text("node,label,status\n0,x,uncertain\n")
+    # A tight group of 30 nodes, in a random graph of 900.
+    random = np.random.default_rng(0)
+    ends = [np.arange(1800) // 2, random.integers(900, size=1800)]
+    np.savetxt("rare.csv", [*np.transpose(ends), *random.integers(30, size=(150, 2))], "%d")
+    np.savetxt("rare-labels.csv", [(node, node < 30) for node in range(15, 45)], "%d")
     described = _core.describe(task, True)
     keys, columns = set(), set()
     for arguments in RUNS[task]:

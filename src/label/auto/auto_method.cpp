@@ -34,8 +34,7 @@ Scored score_components(AutoState& state) {
   Stage stage(state.watch, "diffusion", 0, 0.55);
   std::optional<ScoreMatrix> logits = calibrated_logits(state);
   if (logits) {
-    count_margins(state, *logits);
-    shift_to_sizes(state, *logits);
+    shift_and_count(state, *logits);
     choose_labels(state, *logits);
   } else {
     logits = state.new_scores();

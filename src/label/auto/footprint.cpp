@@ -53,10 +53,9 @@ Footprints default_method_footprints(const GraphSize& size, const LabelShape& sh
   // Partial sums are at most a double for each lane of each segment and tile.
   const double sums =
       8 * ConjugateGradients::kWidest * (rows / kTileRows + DeviceGraph::most_segments(size));
-  // The held-out labels, the bins and cells that are counted, and the grid of curves.
+  // The held-out labels, the bins that are counted, and the grid of curves.
   const double bins = 8.0 * LogBins::kCount * (lanes + 1);
-  const double calibrating =
-      2 * samples + 3 * bins + 16.0 * SignCells::kCount + Reliability::kMostBytes;
+  const double calibrating = 2 * samples + 3 * bins + Reliability::kMostBytes;
   const Footprint own{coarse.plan_bytes() + 64.0 * shape.classes + calibrating,
                       state + stages + 2 * sums + bins + 32.0 * shape.classes,
                       std::max(4.0, listed / 2) * rows};

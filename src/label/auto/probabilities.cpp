@@ -2,6 +2,7 @@
 // to the held-out labels, and the device reads each row's probability from it.
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "src/label/auto/stages.hpp"
@@ -38,6 +39,10 @@ struct Leads {
 /// The held-out predictions, and how they compare with guessing.
 struct Attempts {
   explicit Attempts(const AutoState& state) {
+    if (state.components == 0) {
+      add_unopposed(state);
+      return;
+    }
     const Evidence& evidence = state.evidence;
     const Ranking margins(evidence.margins);
     const bool without_rare = state.classes - state.rare.count > 1;
@@ -72,6 +77,17 @@ struct Attempts {
         (right - by_chance) / std::sqrt(std::max(by_chance * (1 - by_chance / count), 1.0));
   }
 
+  /// Where no component holds two classes, each label that is not alone would be predicted.
+  void add_unopposed(const AutoState& state) {
+    Buffer<Node> backing = copy_of(state.device(), state.given_rows);
+    run_each(state.device(), backing.size(), Renumber{state.backing, backing}, 2);
+    const Offset backed =
+        std::ranges::count_if(backing.download(), [](Node all) { return all > 1; });
+    right = static_cast<Node>(std::min(backed, kMostSamples));
+    list.assign(right, {state.parameters.unopposed_rank, true, 1});
+    over_chance = std::sqrt(right);
+  }
+
   std::vector<Reliability::Attempt> list;
   Node right = 0;
   double over_chance = 0;  ///< In standard deviations.
@@ -82,6 +98,7 @@ Reliability::Belief belief_of(const AutoState& state, const Leads& leads, int cl
   const AutoParameters::Expectation& usual =
       state.evidence.of_features ? parameters.with_features : parameters.by_graph;
   double skill = leads.support == 0 ? 0.5 : usual.slope * (leads.support - usual.no_skill);
+  if (state.components > 0 && state.watch.stopped()) skill = 0;
   skill = std::clamp(skill, parameters.least_skill, 1 - parameters.least_skill);
   if (state.evidence.labels.empty()) skill *= parameters.caution;
   return {skill, parameters.belief_labels,
@@ -129,6 +146,18 @@ void count_margins(AutoState& state, const ScoreMatrix& logits) {
   state.on_rows(
       CountMargins{state.view(), state.given, state.rare.main, logits, evidence.choices, counts});
   evidence.margins = counts.download();
+}
+
+void shift_and_count(AutoState& state, ScoreMatrix& logits) {
+  const Buffer<float> by_class = shift_to_sizes(state, logits);
+  // Where classes share lanes, a held-out label's logits do not say which they stand for.
+  if (by_class.size() > 0 && !state.shares_lanes()) {
+    const std::vector<float> shifts = by_class.download();
+    for (HeldOutLabel& label : state.evidence.labels) {
+      std::ranges::transform(label.logits, shifts, label.logits.begin(), std::plus());
+    }
+  }
+  count_margins(state, logits);
 }
 
 Judgement judge_labels(AutoState& state, ScoreMatrix scores, View<const Node> free_labels,

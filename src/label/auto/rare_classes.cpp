@@ -26,18 +26,24 @@ bool is_a_cluster(AutoState& state, int lane, double share) {
       parameters.separate * of_main(state, boundary.volume, state.lanes)[lane]) {
     return false;
   }
-  const std::vector<Node> rows = state.given_rows.download();
-  const std::vector<Node> rival = boundary.rival.download();
-  const std::vector<float> leaving = boundary.leaving.download();
-  double others = 0;
-  double among = 0;
+  // A label lies among the rows if it is predicted to have their class, or by the share of its
+  // edges that lead to them.
+  double held_out = 0;
+  double predicted = 0;
   for (const HeldOutLabel& label : state.evidence.labels) {
     if (label.component != state.rare.main || label.lane == lane) continue;
-    const Node row = rows[label.place];
-    ++others;
-    if (label.best({}).lane == lane || (leaving[row] > 0.5F && rival[row] == lane)) ++among;
+    ++held_out;
+    if (label.best({}).lane == lane) ++predicted;
   }
-  return among < std::max(parameters.intruding * share * others, 2.0);
+  const GroupTerms<float> by_rival{state.given, state.lanes, boundary.leaving, {}, boundary.rival};
+  const std::vector<double> leaving =
+      sum_groups(state.device(), state.classes, by_rival).download();
+  double joined = 0;
+  for (int label = 0; label < state.classes; ++label) joined += leaving[label * state.lanes + lane];
+  const auto given =
+      static_cast<double>(state.given_rows.size() - state.count_labels(state.given)[lane]);
+  return std::max(predicted, joined / given * held_out) <
+         std::max(parameters.intruding * share * held_out, 2.0);
 }
 
 /// A class that has far more rows than its labels allow.
@@ -65,6 +71,8 @@ std::vector<Suspect> find_suspects(AutoState& state) {
     if (taken < least || is_a_cluster(state, lane, taken)) continue;
     suspects.push_back({lane, taken, bounds[lane].likely});
   }
+  // Some class must be left to take the rows.
+  if (std::ssize(suspects) + std::ranges::count(rows, 0.0) == lanes) suspects.clear();
   return suspects;
 }
 
@@ -131,7 +139,12 @@ void try_as_rare(AutoState& state, const ScoreMatrix& logits, const Suspect& sus
   Buffer<float> of_labels(device, places.size() * RareSigns::kCount);
   run_all(device, {each(state.rows(), CountSigns{state.component, main, signs, cells}),
                    each(places.size(), ReadSigns{state.given_rows, places, signs, of_labels})});
-  RareEvidence evidence{{}, {}, cells.download(), suspect.likely};
+  RareEvidence evidence{{}, {}, {}, suspect.likely};
+  cells.read([&](std::span<const Offset> counts) {
+    for (int cell = 0; cell < SignCells::kCount; ++cell) {
+      if (counts[cell] > 0) evidence.rows.emplace_back(SignCells::centre_of(cell), counts[cell]);
+    }
+  });
   const std::vector<float> values = of_labels.download();
   for (std::size_t at = 0; at < labels.size(); ++at) {
     const HeldOutLabel& label = *labels[at];

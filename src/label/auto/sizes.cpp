@@ -106,13 +106,13 @@ class Mover {
 
 }  // namespace
 
-void shift_to_sizes(AutoState& state, ScoreMatrix& scores) {
+Buffer<float> shift_to_sizes(AutoState& state, ScoreMatrix& scores) {
   // A sample this large finds each class's share to about a percent, and moves do the rest.
   constexpr Offset kLeastSample = 1 << 16;
   constexpr Offset kSamplePerClass = 256;
   // Enough for a step to grow past any shift, and then to shrink below the sample's resolution.
   constexpr int kSteps = 40;
-  if (state.result.sizes.empty() || state.watch.stopped()) return;
+  if (state.result.sizes.empty() || state.watch.stopped()) return {};
   Device& device = state.device();
   const Offset stride = state.rows() / std::max(kLeastSample, kSamplePerClass * state.classes) | 1;
   std::vector<Node> listed;
@@ -133,6 +133,7 @@ void shift_to_sizes(AutoState& state, ScoreMatrix& scores) {
       {each(state.classes, StepClassShifts{bounds, scale, counts, steps, shifts}), count});
   for (int done = 0; done < kSteps && !state.watch.stopped(); ++done) step->run();
   state.on_rows(AddClassShifts{state.view(), shifts, scores});
+  return shifts;
 }
 
 void move_to_sizes(AutoState& state, const ScoreMatrix& scores) {

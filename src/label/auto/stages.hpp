@@ -39,7 +39,8 @@ void choose_labels(AutoState& state, const ScoreMatrix& scores);
 ScoreMatrix run_mbo(AutoState& state, const ScoreMatrix& logits);
 
 /// Shifts each class's scores so that the best classes nearly meet the sizes, if there are any.
-void shift_to_sizes(AutoState& state, ScoreMatrix& scores);
+/// Returns the shifts, or nothing.
+Buffer<float> shift_to_sizes(AutoState& state, ScoreMatrix& scores);
 
 /// Moves the rows that lose least by it, until the state's labels meet the sizes.
 void move_to_sizes(AutoState& state, const ScoreMatrix& scores);
@@ -52,6 +53,9 @@ Boundary make_final_cuts(AutoState& state, const CutLevel& level, Boundary bound
 
 /// Completes the state's evidence from the logits of all rows, and chooses its main component.
 void count_margins(AutoState& state, const ScoreMatrix& logits);
+
+/// The same after shifting the logits to the sizes, and the held-out labels' logits with them.
+void shift_and_count(AutoState& state, ScoreMatrix& logits);
 
 /// Both are empty if no component is contested.
 struct Scored {

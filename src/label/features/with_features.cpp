@@ -50,13 +50,12 @@ void adopt_prior(AutoState& state, const Embeddings& embeddings, const DeviceGra
   if (state.reached > witnessed) state.merge_components(layout);
   state.evidence.labels = std::move(prior.trials);
   state.evidence.of_features = true;
-  count_margins(state, prior.logits);
 }
 
 /// Sets the state's labels, and `scores` to ones in which they lead.
 void cut_with_prior(AutoState& state, Prior& prior, ScoreMatrix& scores) {
+  shift_and_count(state, prior.logits);
   if (!state.result.sizes.empty()) {
-    shift_to_sizes(state, prior.logits);
     state.on_rows(ChooseLabels{state.view(), prior.logits, state.labels});
   }
   CutLevel level(state);

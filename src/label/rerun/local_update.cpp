@@ -77,7 +77,8 @@ class LocalUpdate {
     return true;
   }
 
-  /// Returns false if the surprises are of so many classes that a solve costs no more.
+  /// Returns false if the surprises are of so many classes that a solve costs no more, or take
+  /// too many rows.
   bool heed_surprises() {
     Device& device = state_.device();
     std::vector<Node> classes{-1};
@@ -110,9 +111,15 @@ class LocalUpdate {
                                    rerun::kLeastShare, rerun::kExtraShare, totals, labels_,
                                    confidence_});
     };
+    const std::vector<Offset> before = state_.count_labels(labels_);
     Diffusion(state_, {.rate = rerun::kRate, .lanes = lanes})
         .solve({.reduction = rerun::kReduction}, load, use);
-    return true;
+    const std::vector<Offset> after = state_.count_labels(labels_);
+    Offset taken = 0;
+    for (int label = 0; label < state_.classes; ++label) {
+      taken += std::max<Offset>(after[label] - before[label], 0);
+    }
+    return static_cast<double>(taken) <= rerun::kMostTaken * state_.reached + rerun::kFewTaken;
   }
 
   LabelResult finish() {

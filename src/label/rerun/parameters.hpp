@@ -6,6 +6,8 @@ namespace tgc::rerun {
 // When a change is small. Past these, a solve gains more than a few tenths of a point.
 
 inline constexpr double kMostNewLabels = 0.05;  ///< A share of the labels, or a single one.
+inline constexpr int kFewestOldLabels = 4;      ///< Of a class that gains one.
+inline constexpr double kLeastStrength = 0.15;  ///< Of the earlier labels, on average.
 inline constexpr double kMostNewNodes = 0.05;
 /// More outvoted nodes mean that many edges are new, or that the labelling never followed them.
 inline constexpr double kMostOutvoted = 0.005;
@@ -32,5 +34,9 @@ inline constexpr double kReduction = 0.02;
 inline constexpr float kFloor = 0.05F;  ///< As a share of the mean diffusion.
 inline constexpr float kLeastShare = 0.05F;
 inline constexpr float kExtraShare = 0.55F;
+/// Labels that take more than this share of the nodes, and this many, have found a large mistake,
+/// which may reach further than their walks do.
+inline constexpr double kMostTaken = 0.01;
+inline constexpr double kFewTaken = 20;
 
 }  // namespace tgc::rerun

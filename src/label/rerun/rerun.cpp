@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
+#include "kernels/items/rerun.hpp"
 #include "src/label/methods.hpp"
 #include "src/label/rerun/local_update.hpp"
 #include "src/label/rerun/parameters.hpp"
@@ -33,37 +35,57 @@ void check_start(const Labelling& start, std::size_t nodes) {
 
 struct LabelChanges {
   LabelChanges(const Labelling& start, const LabelRequest& request) {
-    std::vector<bool> seen(request.classes);
+    std::vector<Node> kept_of(request.classes);
+    std::vector<bool> grows(request.classes);
+    Node were_given = 0;
     for (std::size_t node = 0; node < request.given.size(); ++node) {
       const bool was_given =
           node < start.node_status.size() && start.node_status[node] == NodeStatus::kGiven;
-      const std::int32_t before = was_given ? start.labels[node] : kUnlabelled;
+      were_given += was_given ? 1 : 0;
       const std::int32_t now = request.given[node];
-      if (before != kUnlabelled && before != now) ++withdrawn;
       if (now == kUnlabelled) continue;
-      ++(now == before ? kept : added);
-      if (now == before) seen[now] = true;
+      if (was_given && now == start.labels[node]) {
+        ++kept;
+        ++kept_of[now];
+      } else {
+        ++added;
+        grows[now] = true;
+      }
     }
-    same_classes = std::ranges::find(seen, false) == seen.end();
+    withdrawn = std::max(start.given, were_given) - kept;
+    small = std::max(added, withdrawn) <= std::max(rerun::kMostNewLabels * kept, 1.0);
+    for (int label = 0; label < request.classes; ++label) {
+      if (grows[label] && kept_of[label] < rerun::kFewestOldLabels) small = false;
+    }
   }
 
-  [[nodiscard]] bool are_small() const {
-    return same_classes &&
-           std::max(added, withdrawn) <= std::max(rerun::kMostNewLabels * kept, 1.0);
+  /// Whether the number of labels has passed a power of the root of 2. A solve is then due, or
+  /// many small steps would add up to a large one.
+  [[nodiscard]] bool pass_a_milestone() const {
+    const auto step = [](std::uint64_t labels) { return std::bit_width(labels * labels); };
+    return step(kept) != step(kept + added);
   }
 
   Node kept = 0;
   Node added = 0;
   Node withdrawn = 0;
-  bool same_classes = false;
+  bool small = false;
 };
 
-/// An update has no held-out labels to calibrate with, meets no sizes, and reads no features.
+/// An update has no held-out labels to calibrate with, meets no sizes, and reads no features. Nor
+/// is a start worth keeping that was little better than a guess, as a stopped run's may be.
 bool suits_an_update(const LabelRequest& request, const Labelling& start) {
-  const bool places_all = start.labels.size() == request.given.size() &&
-                          std::ranges::find(start.labels, kUnlabelled) == start.labels.end();
-  return !start.confidence.empty() && !request.sized && request.options.top == 0 &&
-         !request.options.precision && (request.features.empty() || places_all);
+  if (request.sized || request.options.top > 0 || request.options.precision) return false;
+  const Strength strength{1 / static_cast<float>(request.classes)};
+  double sum = 0;
+  double placed = 0;
+  for (std::size_t node = 0; node < start.confidence.size(); ++node) {
+    if (start.labels[node] == kUnlabelled) continue;
+    sum += strength.of(start.confidence[node]);
+    ++placed;
+  }
+  return sum > rerun::kLeastStrength * placed &&
+         (request.features.empty() || placed == static_cast<double>(request.given.size()));
 }
 
 }  // namespace
@@ -73,10 +95,11 @@ LabelResult label_from_start(const LabelRequest& fresh, LabelResult (*solve)(con
   check_start(start, fresh.given.size());
   const LabelChanges labels(start, fresh);
   LabelRequest request = fresh;
-  if (labels.are_small()) request.earlier = start.labels;
+  if (labels.small && !labels.pass_a_milestone()) request.earlier = start.labels;
 
   std::optional<LabelResult> result;
-  const bool tries = labels.are_small() && labels.withdrawn == 0 && suits_an_update(request, start);
+  const bool tries =
+      !request.earlier.empty() && labels.withdrawn == 0 && suits_an_update(request, start);
   // An update that gives way to a solve has taken a small part of the time.
   Stage stage(request.watch, 0, tries ? 0.2 : 0);
   if (tries) result = update_locally(request, start);

@@ -44,11 +44,7 @@ class RareLoss {
  public:
   RareLoss(const RareEvidence& evidence, const RareSigns::Values& prior)
       : evidence_(evidence), prior_(prior) {
-    for (int cell = 0; cell < SignCells::kCount; ++cell) {
-      const auto rows = static_cast<double>(evidence.cells[cell]);
-      if (rows > 0) cells_.emplace_back(SignCells::centre_of(cell), rows);
-      rows_ += rows;
-    }
+    for (const auto& [signs, rows] : evidence.rows) rows_ += rows;
     // The signs may single out the class's labels better than the logits did.
     const auto score = [&](const RareSigns::Values& signs) {
       return std::inner_product(signs.begin(), signs.end(), prior.begin(), 0.0F);
@@ -56,7 +52,8 @@ class RareLoss {
     std::vector<double> as_high;
     for (const RareSigns::Values& own : evidence.own) {
       double count = 1;
-      for (const auto& [signs, rows] : cells_) count += score(signs) >= score(own) ? rows : 0;
+      for (const auto& [signs, rows] : evidence_.rows)
+        count += score(signs) >= score(own) ? rows : 0;
       as_high.push_back(count / rows_);
     }
     const auto labels = static_cast<double>(as_high.size());
@@ -65,7 +62,7 @@ class RareLoss {
 
   [[nodiscard]] double share(const RareModel& model) const {
     double sum = 0;
-    for (const auto& [signs, rows] : cells_) sum += rows * model.chance(signs);
+    for (const auto& [signs, rows] : evidence_.rows) sum += rows * model.chance(signs);
     return std::min(sum / rows_, 0.999);
   }
 
@@ -112,7 +109,6 @@ class RareLoss {
  private:
   const RareEvidence& evidence_;
   RareSigns::Values prior_;
-  std::vector<std::pair<RareSigns::Values, double>> cells_;
   double rows_ = 0;
   double likely_share_ = 1;
 };
@@ -140,12 +136,12 @@ std::vector<ShareBounds> bound_shares(std::span<const HeldOutLabel> labels,
   std::vector<ShareBounds> bounds;
   double room = 0;
   for (int lane = 0; lane < lanes; ++lane) {
-    room += bounds.emplace_back(bound_share(std::move(as_high[lane]), counts[lane])).likely;
+    bounds.push_back(bound_share(std::move(as_high[lane]), counts[lane]));
+    if (rankings[lane].total() > 0) room += bounds.back().likely;
   }
   // If the classes cannot fill the graph, then the labels of all are easier than typical nodes.
-  for (ShareBounds& bound : bounds) {
-    bound = {bound.most / std::min(room, 1.0), bound.likely / std::min(room, 1.0)};
-  }
+  if (room == 0 || room >= 1) return bounds;
+  for (ShareBounds& bound : bounds) bound = {bound.most / room, bound.likely / room};
   return bounds;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "kernels/items/rare_classes.hpp"
@@ -22,7 +23,8 @@ std::vector<ShareBounds> bound_shares(std::span<const HeldOutLabel> labels,
 
 struct RareEvidence {
   std::vector<RareSigns::Values> own, others;  ///< Of the held-out labels.
-  std::vector<Offset> cells;                   ///< The rows in each of SignCells.
+  /// The signs in the middle of each of SignCells that has rows, and how many it has.
+  std::vector<std::pair<RareSigns::Values, double>> rows;
   double likely_share;
 };
 

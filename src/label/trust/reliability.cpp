@@ -84,6 +84,9 @@ Reliability::Reliability(int classes, std::span<const Attempt> attempts, const B
   Table shares{};
   for (int knot = 0; knot < kKnots; ++knot) shares[knot] = share_at(knot);
 
+  constexpr std::size_t kCurves = kSlopes.size() * (2 * kInterceptSteps + 1) * kCeilings.size();
+  static_assert(kCurves * sizeof(Curve) <= kMostBytes);
+  curves_.reserve(kCurves);
   for (const double slope : kSlopes) {
     const double slope_prior = -std::pow(std::log(slope / kUsualSlope) / kSlopeSpread, 2) / 2;
     for (int step = -kInterceptSteps; step <= kInterceptSteps; ++step) {

@@ -6,6 +6,7 @@ import numpy as np
 
 from . import _tables
 from ._arrays import Array, PathLike, existing, is_path
+from ._native import extra
 from ._nodes import Nodes, text
 from ._results import Labelled
 from ._score import predictions_of
@@ -29,9 +30,12 @@ def start_request(result: Any, nodes: Nodes, unlabelled: object) -> Record | Pat
     """What the result says of each of `nodes`."""
     if result is None:
         return None
-    if is_path(result) and not _tables.is_parquet(result):
-        return existing(result)
+    if is_path(result):
+        if not _tables.is_parquet(result):
+            return existing(result)
+        result = extra("pyarrow.parquet", "pyarrow").read_table(existing(result))
     earlier = predictions_of(result, unlabelled)
+    given = _given(result, earlier.nodes)
     at = None if earlier.nodes is nodes else earlier.nodes.locate(nodes.ids, "start_result")
 
     def moved(column: Array, absent: int, dtype: type) -> Array:
@@ -42,7 +46,8 @@ def start_request(result: Any, nodes: Nodes, unlabelled: object) -> Record | Pat
         "classes": earlier.known.names,
         "codes": moved(earlier.known.codes, -1, np.int32),
         "confidence": moved(earlier.confidence, 0, np.float32),
-        "given": moved(_given(result, earlier.nodes), 0, np.int32),
+        "given": moved(given, 0, np.int32),
+        "all_given": int(given.sum()),
         "listed": len(earlier.nodes),
         "absent": 0 if at is None else len(earlier.nodes) - int(np.count_nonzero(at >= 0)),
     }

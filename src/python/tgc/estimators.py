@@ -11,6 +11,7 @@ They share these parameters:
     random_state: the seed. Results always repeat, so None stands for 0.
 """
 
+import warnings
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -112,13 +113,16 @@ class _OnGraph(BaseEstimator):
         return {"seed": seed or 0, "threads": self._affinity.threads}
 
 
-def _probabilities(codes: NDArray[np.int32], listed: NDArray[np.float32], classes: int) -> Array:
+def _probabilities(result: LabelResult, codes: Array, listed: Array) -> NDArray[np.float64]:
     """The classes that a node does not list share evenly what the others leave."""
-    reached = np.flatnonzero(codes[:, 0] >= 0)
+    classes, reached = len(result.classes), np.flatnonzero(result.codes >= 0)
     full = np.full((len(codes), classes), 1 / classes)
     left = np.maximum(1 - listed[reached].sum(axis=1, keepdims=True), 0)
     full[reached] = left / max(classes - codes.shape[1], 1)
     full[reached[:, None], codes[reached]] = listed[reached]
+    # A class that only the sizes forced on a node must lead too.
+    forced = reached[codes[reached, 0] != result.codes[reached]]
+    full[forced, result.codes[forced]] = 1.001 * listed[forced, 0]
     full /= full.sum(axis=1, keepdims=True)
     return full
 
@@ -126,7 +130,7 @@ def _probabilities(codes: NDArray[np.int32], listed: NDArray[np.float32], classe
 def _distributions(graph: Graph, result: LabelResult) -> NDArray[np.float64]:
     """With no probabilities, a node's class gets its confidence, and its neighbours the rest."""
     if result.top_codes is not None and result.top_probabilities is not None:
-        return _probabilities(result.top_codes, result.top_probabilities, len(result.classes))
+        return _probabilities(result, result.top_codes, result.top_probabilities)
     classes, reached = len(result.classes), np.flatnonzero(result.codes >= 0)
     own = np.zeros((graph.n_nodes, classes))
     own[reached, result.codes[reached]] = 1
@@ -151,6 +155,7 @@ class GraphCutClassifier(ClassifierMixin, _OnGraph):
     confidence_: the probability that each sample's class is right.
     label_distributions_: each sample's probability of each class. With a method other than "auto",
         these two only rank the samples and the classes.
+    calibration_: what those rest on, as in the report of `tgc.label`, or None.
     feature_weight_: after a fit with X and a graph, the share of the evidence that is X's, from 0
         to 1. Otherwise None.
     """
@@ -222,19 +227,23 @@ class GraphCutClassifier(ClassifierMixin, _OnGraph):
         names = self.classes_[known].tolist()
         labels = dict(zip(graph.nodes[given].tolist(), names, strict=True))
         listed: dict[str, Any] = {"probabilities": True, "top": len(self.classes_)}
-        result = label(
-            graph,
-            labels,
-            features=features,
-            method=self.method,
-            class_sizes=self.class_sizes,
-            **(listed if self.method == "auto" else {}),
-            **self._run(),
-        )
+        with warnings.catch_warnings():
+            # It is for `predict_proba` to say.
+            warnings.filterwarnings("ignore", ".* too few to calibrate")
+            result = label(
+                graph,
+                labels,
+                features=features,
+                method=self.method,
+                class_sizes=self.class_sizes,
+                **(listed if self.method == "auto" else {}),
+                **self._run(),
+            )
         place = {text(name): index for index, name in enumerate(result.classes.tolist())}
         order = [place[text(name)] for name in self.classes_.tolist()]
         self.label_distributions_ = _distributions(graph, result)[:, order]
         self.confidence_ = result.confidence
+        self.calibration_ = result.calibration
         self.n_iter_ = result.iterations
         self.feature_weight_ = result.feature_weight
         self.X_ = X
@@ -260,10 +269,27 @@ class GraphCutClassifier(ClassifierMixin, _OnGraph):
         After a fit with features and a graph, X holds the features of new nodes, and `edges` the
         weights from each of them to the fitted ones, if there are any. Both are then heard.
         """
+        probabilities = self._predicted(X, edges)
+        if self._calibration().get("cautious"):
+            warn(
+                ["the labels were too few to calibrate, so the probabilities are cautious guesses"]
+            )
+        return probabilities
+
+    def _calibration(self) -> dict[str, Any]:
+        """Released pickles lack the attribute."""
+        return getattr(self, "calibration_", None) or {}
+
+    def _predicted(self, X: Any, edges: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
         queries = self._checked(X, reset=False)
         if self._fitted_graph is not None:
-            return self._fitted_graph.scores(queries, edges, self._affinity.threads)
+            # The scores predict the fitted classes, which are themselves only so often right.
+            scores = self._fitted_graph.scores(queries, edges, self._affinity.threads)
+            guess = 1 / len(self.classes_)
+            skill = max(self._calibration().get("expected", 1) - guess, 0.01) / (1 - guess)
+            mixed: NDArray[np.float64] = guess + skill * (scores - guess)
+            return mixed
         if edges is not None:
             raise UsageError("edges apply only after a fit with both features and a graph")
         reached = slice(None) if self._reached.all() else np.flatnonzero(self._reached)
@@ -279,7 +305,7 @@ class GraphCutClassifier(ClassifierMixin, _OnGraph):
 
     def predict(self, X: Any, edges: Any = None) -> Array:
         """Labels new samples as `predict_proba` scores them, with no new solve."""
-        best = self.predict_proba(X, edges).argmax(axis=1)
+        best = self._predicted(X, edges).argmax(axis=1)
         classes: Array = self.classes_[best]
         return classes
 
