@@ -13,6 +13,7 @@ from report import Row, WrongAnswerError, markdown, publish
 from . import beside_peers, growth, label_speed
 from .features import parts as features
 from .features.peers import PEERS
+from .loop import parts as loop
 from .plots import Plot, bars, columns_as_bars, lines
 from .run import BIN, FeatureOptions, Run
 from .targets import verdicts
@@ -39,6 +40,11 @@ PARTS: dict[str, tuple[Callable[[Run], Iterable[Row]], Plot]] = {
         columns_as_bars("without", ["right, %", "with sizes, %"], "right, %"),
     ),
     "labelling": (beside_peers.labelling, bars("graph", "method", "right, %")),
+    "probabilities": (loop.probabilities, bars("graph", "labels a class", "calibration error")),
+    "rare": (loop.rare, columns_as_bars("graph", ["tgc", "PageRank"], "average precision")),
+    "audit": (loop.audit, columns_as_bars("graph", ["found, %", "mended, %"], "changed labels, %")),
+    "rerun": (loop.rerun, bars("graph", "more", "rerun far flips, %")),
+    "loop-time": (loop.times, bars("workload", "command", "seconds")),
     "spectral": (beside_peers.spectral, columns_as_bars("graph", ["tgc", "scikit-learn"], "AMI")),
     "all-nodes": (beside_peers.all_nodes, columns_as_bars("graph", ["tgc", "Leiden"], "AMI")),
     "features-peers": (features.peers, columns_as_bars("graph", PEERS, "right, %")),
@@ -73,7 +79,9 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     add("--most-edges", type=float, metavar="N", help="for scaling (1e8, or 1e9 on a GPU)")
     add("--baseline", type=Path, metavar="TGC", help="an earlier tgc, to time `label` against")
     add("--quick", action="store_true", help="tiny generated graphs, to try the benchmark itself")
-    add = parser.add_argument_group("for the parts on features").add_argument
+    add = parser.add_argument_group(
+        "for the parts on features, and on the labelling loop"
+    ).add_argument
     usual = FeatureOptions()
     add("--tgc", type=Path, default=BIN / "tgc", help="the program to measure (this checkout's)")
     add("--graphs", metavar="A,B", help="only the data sets of these names")

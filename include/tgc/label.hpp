@@ -103,7 +103,7 @@ struct Calibration {
   Node held_out = 0;       ///< The labels that were predicted without themselves.
   Node right = 0;          ///< How many of those predictions were right.
   bool cautious = false;   ///< Whether they were too few, so that it is mostly a cautious guess.
-  bool at_chance = false;  ///< Whether they were predicted no better than by chance.
+  bool at_chance = false;  ///< Whether they were predicted hardly better than by chance.
   Estimate accuracy;       ///< Of all nodes that were labelled.
 };
 

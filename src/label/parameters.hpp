@@ -147,10 +147,11 @@ struct AutoParameters {
   float rival_sharpness = 1;
   /// With fewer held-out labels, the accuracy is known only to 20 points either way.
   int fewest_held_out = 20;
-  /// The held-out labels are at chance if they beat it by under so many standard deviations, and
-  /// the skill is then estimated under `poor_skill`.
-  double over_chance = 2;
-  double poor_skill = 0.35;
+  /// The held-out labels are at chance if the skill is under `least_skill`, or under `poor_skill`
+  /// while they beat chance by fewer standard deviations than this. It is high because two labels
+  /// that lie close predict each other, and so count twice.
+  double over_chance = 4.5;
+  double poor_skill = 0.3;
 
   // Rare classes.
 

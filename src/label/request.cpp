@@ -52,7 +52,7 @@ void check_label_problem(const Graph& graph, const LabelProblem& problem) {
 std::string at_chance_warning(const Calibration& calibration, bool with_features) {
   return fmt::format(
       "the graph {} little or nothing about the classes: {} of {} held-out labels were predicted "
-      "rightly, which is no better than chance",
+      "rightly, which is hardly better than chance",
       with_features ? "and the features say" : "says", calibration.right, calibration.held_out);
 }
 

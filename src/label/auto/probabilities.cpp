@@ -168,7 +168,16 @@ Judgement judge_labels(AutoState& state, ScoreMatrix scores, View<const Node> fr
   const int classes = std::max(state.classes - state.rare.count, 2);
   const Leads leads(state, scores);
   const Attempts attempts(state);
-  const Reliability reliability(classes, attempts.list, belief_of(state, leads, classes));
+  Reliability reliability(classes, attempts.list, belief_of(state, leads, classes));
+  const auto held_out = static_cast<Node>(attempts.list.size());
+  const bool cautious = held_out < parameters.fewest_held_out;
+  const bool may_be_luck = attempts.over_chance < parameters.over_chance;
+  const bool at_chance = !cautious && reliability.skill() < (may_be_luck ? parameters.poor_skill
+                                                                         : parameters.least_skill);
+  // Smoothing noise gains nothing, and what is usual of other graphs does not hold.
+  if (at_chance) {
+    reliability = {classes, attempts.list, {parameters.least_skill, parameters.belief_labels, 0}};
+  }
 
   const Ranking ranking(leads.counts);
   std::vector<float> table(LogBins::kCount + 1);
@@ -186,10 +195,6 @@ Judgement judge_labels(AutoState& state, ScoreMatrix scores, View<const Node> fr
   if (options.top > 0) list_likeliest(state, scores, request);
 
   const std::vector<Offset> counts = by_odds.download();
-  const auto held_out = static_cast<Node>(attempts.list.size());
-  const bool cautious = held_out < parameters.fewest_held_out;
-  const bool at_chance = !cautious && attempts.over_chance < parameters.over_chance &&
-                         reliability.skill() < parameters.poor_skill;
   state.result.calibration = {held_out, attempts.right, cautious, at_chance,
                               reliability.accuracy(counts)};
   if (options.precision) {

@@ -33,7 +33,7 @@ inline constexpr double kRate = 0.1;
 inline constexpr double kReduction = 0.02;
 inline constexpr float kFloor = 0.05F;  ///< As a share of the mean diffusion.
 inline constexpr float kLeastShare = 0.05F;
-inline constexpr float kExtraShare = 0.55F;
+inline constexpr float kExtraShare = 0.65F;
 /// Labels that take more than this share of the nodes, and this many, have found a large mistake,
 /// which may reach further than their walks do.
 inline constexpr double kMostTaken = 0.01;

@@ -29,7 +29,7 @@ constexpr double kMostWorth = 400;
 /// A curve with less than this share of the best one's weight is dropped.
 constexpr double kLeastWeight = 1e-4;
 /// The chance that the accepted rows must have of reaching the precision.
-constexpr double kWantedChance = 0.85;
+constexpr double kWantedChance = 0.8;
 constexpr double kTail = 0.05;
 
 double logistic(double logit) { return 1 / (1 + std::exp(-logit)); }

@@ -1,0 +1,1 @@
+"""The parts on the labelling loop: probabilities, audits and reruns."""
