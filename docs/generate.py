@@ -117,6 +117,7 @@ def keywords() -> Iterator[str]:
         name: getattr(tgc, name)
         for name in (
             "label",
+            "suggest",
             "audit",
             "explain",
             "cluster",

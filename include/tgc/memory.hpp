@@ -12,6 +12,7 @@
 #include "tgc/graph.hpp"
 #include "tgc/label.hpp"
 #include "tgc/run.hpp"
+#include "tgc/suggest.hpp"
 
 namespace tgc {
 
@@ -70,6 +71,15 @@ struct ExplainShape {
   std::optional<LabelShape> labelling;  ///< Unless an existing result is explained.
 };
 
+struct SuggestShape {
+  Node count = 1;
+  Node given = kMaxNodes;
+  Offset feature_columns = 0;  ///< These two are as in LabelShape.
+  Offset feature_numbers = 0;
+
+  static SuggestShape of(const SuggestProblem& problem);
+};
+
 struct SpectrumShape {
   std::int32_t count = 1;
   Node components = 1;  ///< Each gives an eigenpair that needs no solve. 0 with regularisation.
@@ -108,7 +118,7 @@ struct BatchShape {
 };
 
 using JobShape = std::variant<CutShape, LabelShape, ExpandShape, SpectrumShape, ClusterShape,
-                              AllNodesShape, BoundShape, BatchShape, ExplainShape>;
+                              AllNodesShape, BoundShape, BatchShape, ExplainShape, SuggestShape>;
 
 /// Doubles, since a product of counts can be beyond any integer. Without a GPU `gpu` is 0.
 struct Bytes {

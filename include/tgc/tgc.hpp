@@ -32,4 +32,5 @@
 #include "tgc/run.hpp"
 #include "tgc/score.hpp"
 #include "tgc/spectrum.hpp"
+#include "tgc/suggest.hpp"
 #include "tgc/verify.hpp"

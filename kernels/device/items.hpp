@@ -27,6 +27,7 @@
 #include "kernels/items/shared_lanes.hpp"
 #include "kernels/items/sizes.hpp"
 #include "kernels/items/slices.hpp"
+#include "kernels/items/suggest.hpp"
 #include "kernels/items/union_find.hpp"
 #include "kernels/items/witnesses.hpp"
 
@@ -59,6 +60,9 @@ using ItemKernels = KernelList<
     CountMargins, CountLeads, CountGiven, FindBacking, JudgeLabels, PickLikeliest, PoolOwnFolds,
     MeasureLead, CountSigns, ReadSigns, RateRareClass, DropSlots, KeepEarlier, ResumeLabels,
     FollowNeighbours, CloseOpenRows, LoadSurprises, HeedSurprises,
+    // Choosing nodes to label
+    WeighDraws, KeyDraw, GatherValues, MarkListedRoots, SeedRoots, ScaleDegrees, StartProbes,
+    CentreProbes, GatherProbes,
     // Labelling with features
     WeighFeatures, KeyEntries, WriteTranspose, AddChunks<float>, AddChunks<double>, CentreEmbedding,
     GatherEmbedding, AverageNeighbours, LoadSmoothing, StoreSmoothed, NormaliseEmbedding,

@@ -18,7 +18,8 @@ enum class Stream : std::uint8_t {
   kSample,
   kHoldout,
   kSpectrum,
-  kDirections
+  kDirections,
+  kSuggestion
 };
 
 /// The draws of one item, such as a node or an edge: SplitMix64 from a hashed start.

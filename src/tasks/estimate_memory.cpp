@@ -9,6 +9,7 @@
 #include "src/cuts/constrained/constrained_cut.hpp"
 #include "src/cuts/two_class/cut_search.hpp"
 #include "src/label/footprint.hpp"
+#include "src/label/suggest/footprint.hpp"
 #include "src/solvers/linear/laplacian_solver.hpp"
 #include "src/solvers/spectral/memory.hpp"
 #include "tgc/error.hpp"
@@ -44,6 +45,11 @@ class MemoryModel {
   Footprints operator()(const ExplainShape& job) const {
     if (!job.labelling) return explain_footprints(graph_, {}, false);
     return explain_footprints(graph_, (*this)(*job.labelling), job.labelling->feature_columns > 0);
+  }
+
+  Footprints operator()(const SuggestShape& job) const {
+    check_counts({job.count, job.given, job.feature_columns, job.feature_numbers});
+    return suggest_footprints(graph_, job);
   }
 
   Footprints operator()(const SpectrumShape& job) const {

@@ -13,9 +13,9 @@ namespace tgc::tasks {
 namespace {
 
 constexpr std::array kMakers{
-    make_label_task,  make_audit_task,    make_explain_task,  make_cluster_task, make_cut_task,
-    make_expand_task, make_spectrum_task, make_bound_task,    make_batch_task,   make_verify_task,
-    make_score_task,  make_graph_task,    make_generate_task, make_info_task};
+    make_label_task,  make_suggest_task, make_audit_task,    make_explain_task,  make_cluster_task,
+    make_cut_task,    make_expand_task,  make_spectrum_task, make_bound_task,    make_batch_task,
+    make_verify_task, make_score_task,   make_graph_task,    make_generate_task, make_info_task};
 
 Value help_of(const Entries& entries) {
   Value help = Record();

@@ -19,6 +19,7 @@ TEST_F(BatchProgram, EachJobWritesWhatItsCommandWould) {
 {"name": "label", "command": "label", "labels": "two.csv", "method": "harmonic"}
 {"name": "why", "command": "explain", "labels": "two.csv", "node": "c", "top": 1}
 {"name": "expand", "command": "expand", "labels": "one.csv", "balance": 0.5}
+{"name": "next", "command": "suggest", "labels": "one.csv", "n": 2}
 {"name": "cluster", "command": "cluster", "method": "ratio-cut", "k": 2, "no_bound": true}
 {"name": "spectrum", "command": "spectrum", "k": 3.0, "seed": 8}
 {"name": "bound", "command": "bound", "labels": "two.csv", "margins": [0.5, 0.25]})");
@@ -29,6 +30,7 @@ TEST_F(BatchProgram, EachJobWritesWhatItsCommandWould) {
       {"label", "label --labels in/two.csv --method harmonic --seed 5"},
       {"why", "explain --labels in/two.csv --node c --top 1 --seed 5"},
       {"expand", "expand --labels in/one.csv --balance 0.5 --seed 5"},
+      {"next", "suggest --labels in/one.csv -n 2 --seed 5"},
       {"cluster", "cluster --method ratio-cut -k 2 --no-bound --seed 5"},
       {"spectrum", "spectrum -k 3 --seed 8"},
       {"bound", "bound --labels in/two.csv --margins 0.5,0.25 --seed 5"}};

@@ -17,7 +17,8 @@ TEST_F(MemoryProgram, ADryRunPrintsItsFiguresAndLeavesTheResult) {
   for (const std::string job :
        {"cut --labels labels.csv", "label --labels labels.csv", "bound --labels labels.csv",
         "bound --capacity --labels labels.csv", "expand --labels one.csv --balance 0.5",
-        "explain --labels labels.csv --node c", "cluster -k 2", "cluster", "spectrum -k 2"}) {
+        "explain --labels labels.csv --node c", "cluster -k 2", "cluster", "spectrum -k 2",
+        "suggest -n 2"}) {
     const Finished run = tgc(job + " edges.csv --dry-run -o result.csv --report report.json");
     EXPECT_EQ(run.code, 0) << job << run.err;
     EXPECT_THAT(run.out, HasSubstr("fits: yes")) << job;

@@ -21,6 +21,7 @@ RUNS = {
     ],
     "audit": [PROBLEM],
     "explain": [f"{PROBLEM} --node 3 --features points.csv"],
+    "suggest": ["edges.csv -n 2", f"{PROBLEM} -n 2 --features points.csv"],
     "cluster": ["edges.csv", "edges.csv -k 2"],
     "cut": [f"{PROBLEM} --margin 0.01", f"{PROBLEM} --margin 9"],
     "expand": ["edges.csv --labels one.csv --balance 0.5"],
@@ -61,7 +62,7 @@ def test_runs_write_all_that_is_described_and_no_more(cli, task):
 
 
 @pytest.mark.parametrize(
-    "task", ["label", "explain", "cluster", "cut", "expand", "spectrum", "bound"]
+    "task", ["label", "explain", "cluster", "cut", "expand", "spectrum", "bound", "suggest"]
 )
 def test_a_function_shows_each_option(task):
     function = getattr(tgc, task)

@@ -130,6 +130,14 @@ TEST(Progress, FeaturesAndTheHoldoutHaveTheirStages) {
               IsSupersetOf({"embedding", "components", "diffusion", "classifiers", "holdout"}));
 }
 
+TEST(Progress, SuggestionsHaveTheirStages) {
+  const Featured data({.nodes = 300, .blocks = 3}, 20, 0.5, 5);
+  Heard heard;
+  suggest(data.made.graph, {5, data.problem.labels, Features(data.dense())}, {0, heard.control()});
+  heard.expect_steady(0.3);
+  EXPECT_THAT(heard.marked_stages(), ElementsAre("sampling", "embedding", "probes", "choice"));
+}
+
 TEST(Progress, ACallbackHearsMarksOnlyIfItAsks) {
   const Featured data = planted();
   Heard with;

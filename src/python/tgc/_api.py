@@ -21,6 +21,7 @@ from ._learn import ExpandResult, Holdout, LabelResult, expand, label
 from ._results import Device, Labelled, Result
 from ._run import Progress
 from ._score import Score, score
+from ._suggest import SuggestResult, suggest
 from ._tools import Generated, devices, generate, info
 
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "Score",
     "SeedSet",
     "SpectrumResult",
+    "SuggestResult",
     "TgcWarning",
     "UsageError",
     "Verdict",
@@ -64,6 +66,7 @@ __all__ = [
     "label",
     "score",
     "spectrum",
+    "suggest",
     "verify",
 ]
 

@@ -24,6 +24,7 @@ from ._nodes import text
 from ._results import announce
 from ._run import Run, Watcher, in_parts
 from ._score import Score, score
+from ._suggest import suggest
 
 
 def _score_job(_graph: Graph, result: Any, truth: Any, **keys: Any) -> Score:
@@ -34,7 +35,7 @@ def _score_job(_graph: Graph, result: Any, truth: Any, **keys: Any) -> Score:
 
 _COMMANDS: dict[str, Callable[..., Any]] = {
     command.__name__: command
-    for command in (cut, label, audit, explain, expand, cluster, spectrum, bound)
+    for command in (cut, label, suggest, audit, explain, expand, cluster, spectrum, bound)
 } | {"score": _score_job}
 _FAULTS = (Error, MemoryError, OSError, TypeError, ValueError)
 
@@ -55,7 +56,7 @@ class _Plan:
         for index, job in enumerate(jobs):
             keys = {key.replace("-", "_"): value for key, value in job.items()}
             name, command = str(keys.pop("name", index)), keys.pop("command", None)
-            if command in ("label", "audit", "explain"):
+            if command in ("label", "suggest", "audit", "explain"):
                 keys["features"] = chosen_features(given, keys.get("features"), keys.get("method"))
             swept = command == "cut" and np.ndim(keys.get("mu", 0)) == 1
             names = [f"{name}-{text(mu)}" for mu in keys["mu"]] if swept else [name]

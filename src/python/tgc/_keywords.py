@@ -122,3 +122,7 @@ class PointsKeywords(RunKeywords, total=False):
     search: PointsSearch | None
     weights: PointsWeights | None
     device: PointsDevice | None
+
+
+class SuggestKeywords(RunKeywords, total=False):
+    seed: int | None

@@ -90,6 +90,7 @@ class Definition {
 };
 
 std::unique_ptr<Definition> make_label_task();
+std::unique_ptr<Definition> make_suggest_task();
 std::unique_ptr<Definition> make_audit_task();
 std::unique_ptr<Definition> make_cluster_task();
 std::unique_ptr<Definition> make_cut_task();

@@ -81,6 +81,8 @@ TEST_P(AwkwardGraph, TheOtherJobsStayUnderTheTop) {
   expect_under_top(graph_, ExpandShape(), [](const PreparedGraph& graph) {
     expand(graph, {{1}, 0.5});
   });
+  expect_under_top(graph_, SuggestShape{5, 0},
+                   [](const PreparedGraph& graph) { suggest(graph, {5}); });
   expect_under_top(graph_, SpectrumShape{12, 0}, [](const PreparedGraph& graph) {
     spectrum(graph, 12, {.regularisation = 0.001, .max_iterations = 5});
   });

@@ -131,6 +131,16 @@ TEST_P(Estimate, IsTightForTheDefaultLabelling) {
       [&](const PreparedGraph& graph) { label(graph, problem); }, 1.5);
 }
 
+TEST_P(Estimate, BracketsSuggestions) {
+  SuggestProblem problem{50, known_.of_node};
+  const auto solve = [&](const PreparedGraph& graph) { suggest(graph, problem); };
+  expect_in_range(SuggestShape::of(problem), solve, 2);
+  std::vector<double> values(Offset{4} * kSampleNodes);
+  for (std::size_t at = 0; at < values.size(); ++at) values[at] = static_cast<double>(at % 11);
+  problem.features = Features(Points(std::span<const double>(values), 4));
+  expect_in_range(SuggestShape::of(problem), solve);
+}
+
 TEST_P(Estimate, BracketsTheOtherJobs) {
   expect_in_range(
       ExpandShape(),
