@@ -10,7 +10,7 @@ from pathlib import Path
 
 from report import Row, WrongAnswerError, markdown, publish
 
-from . import beside_peers, growth, label_speed
+from . import beside_peers, growth, label_speed, suggest
 from .features import parts as features
 from .features.peers import PEERS
 from .loop import parts as loop
@@ -45,6 +45,8 @@ PARTS: dict[str, tuple[Callable[[Run], Iterable[Row]], Plot]] = {
     "audit": (loop.audit, columns_as_bars("graph", ["found, %", "mended, %"], "changed labels, %")),
     "rerun": (loop.rerun, bars("graph", "more", "rerun far flips, %")),
     "loop-time": (loop.times, bars("workload", "command", "seconds")),
+    "suggest": (suggest.accuracy, columns_as_bars("graph", ["tgc", "uniform"], "right, %")),
+    "suggest-speed": (suggest.speed, columns_as_bars("workload", ["label, s", "suggest, s"], "seconds")),
     "spectral": (beside_peers.spectral, columns_as_bars("graph", ["tgc", "scikit-learn"], "AMI")),
     "all-nodes": (beside_peers.all_nodes, columns_as_bars("graph", ["tgc", "Leiden"], "AMI")),
     "features-peers": (features.peers, columns_as_bars("graph", PEERS, "right, %")),

@@ -95,6 +95,20 @@ def test_a_capped_peer_never_makes_a_miss():
     ]
 
 
+def test_suggestions_are_judged_by_their_means_and_against_the_best_peer():
+    rows = [
+        {"graph": "a", "rounds": 3, "tgc": 80, "uniform": 70, "weak": 60, "strong": 83},
+        {"graph": "b", "rounds": 3, "tgc": 60, "uniform": 57, "weak": 61, "strong": 59},
+    ]
+    timed_row = {"workload": "blocks", "nodes": 1e6, "label, s": 2, "suggest, s": 5}
+    judged = verdicts({"suggest": rows, "suggest-speed": [timed_row, timed_row | {"nodes": 1e4}]})
+    assert [(row["figure"], row["verdict"]) for row in judged] == [
+        ("6.5", "met"),
+        ("-1", "missed"),
+        ("2.5", "met"),
+    ]
+
+
 def test_the_report_has_the_saved_parts_and_their_verdicts():
     Path("scaling.json").write_text(
         """{"rows": [{"workload": "moons", "edges": 1e7, "step ms": 1, "workspace GB": 1},

@@ -29,6 +29,7 @@ def test_it_equals_the_command_and_a_batchs_job(cli, labels, with_features):
         np.testing.assert_array_equal(result.score, np.array(printed["score"], np.float32))
 
 
+@pytest.mark.filterwarnings("ignore:.*unreached")
 def test_rounds_from_no_labels_beat_uniform_draws():
     classes, nodes = 8, 3000
     made = tgc.generate("blocks", nodes, blocks=classes, degree=8, across=0.25)

@@ -40,6 +40,11 @@ class LabelKeywords(RunKeywords, total=False):
     seed: int | None
 
 
+class SuggestKeywords(RunKeywords, total=False):
+    time_limit: float | None
+    seed: int | None
+
+
 class AuditKeywords(RunKeywords, total=False):
     folds: int | None
     time_limit: float | None
@@ -122,7 +127,3 @@ class PointsKeywords(RunKeywords, total=False):
     search: PointsSearch | None
     weights: PointsWeights | None
     device: PointsDevice | None
-
-
-class SuggestKeywords(RunKeywords, total=False):
-    seed: int | None

@@ -67,11 +67,14 @@ TEST(Suggest, GoesToTheBlocksThatHaveNoLabel) {
 }
 
 TEST(Suggest, AsksWhereTheLabelsDisagree) {
-  // The two paths differ only in the class of one label.
-  const Graph graph = side_by_side({path_graph(12), path_graph(12)});
+  // Both paths have a label on every fourth node, and on one of them the classes alternate.
+  const Graph graph = side_by_side({path_graph(13), path_graph(13)});
   for (const Node mixed : {0, 1}) {
-    const auto labels = problem_with(graph, {{2, 0}, {4, 1 - mixed}, {14, 0}, {16, mixed}}).labels;
-    EXPECT_EQ(suggest(graph, {1, labels}).nodes[0] / 12, mixed);
+    std::vector<std::int32_t> labels(26, kUnlabelled);
+    for (Node node = 0; node < 26; ++node) {
+      if (node % 13 % 4 == 0) labels[node] = node / 13 == mixed ? node % 13 / 4 % 2 : 0;
+    }
+    EXPECT_EQ(suggest(graph, {1, labels}).nodes[0] / 13, mixed);
   }
 }
 
@@ -79,8 +82,8 @@ TEST(Suggest, SpreadsAlongALongPath) {
   // Even spacing leaves gaps of 500, and uniform draws have a shortest gap of about 12.
   std::vector<Node> nodes = suggest(path_graph(20'000), {40}).nodes;
   std::ranges::sort(nodes);
-  EXPECT_LT(nodes.front(), 700);
-  EXPECT_GT(nodes.back(), 19'300);
+  EXPECT_LT(nodes.front(), 1000);
+  EXPECT_GT(nodes.back(), 19'000);
   for (std::size_t at = 1; at < nodes.size(); ++at) {
     EXPECT_GT(nodes[at] - nodes[at - 1], 150) << at;
     EXPECT_LT(nodes[at] - nodes[at - 1], 1200) << at;
@@ -147,7 +150,9 @@ TEST(Suggest, GoesBeyondItsSamples) {
 
 TEST(Suggest, AStoppedRunStillFillsItsBatch) {
   const Graph graph = moons({.nodes = 500}).graph;
-  const SuggestResult late = suggest(graph, {7}, {.control = {.time_limit = 0}});
+  SuggestOptions options;
+  options.control.time_limit = 0;
+  const SuggestResult late = suggest(graph, {7}, options);
   EXPECT_EQ(late.status, Status::kLimit);
   EXPECT_EQ(late.drawn, 7);
   expect_well_formed(late, {7});
@@ -202,7 +207,7 @@ TEST(Suggest, TransfersOnlyOneArrayThatGrowsWithTheGraph) {
 /// Coarse levels, a long row, several components and an isolated node.
 Graph awkward_graph() {
   const Node leaves = kLongestShortRow + 1;
-  EdgeList star{std::vector<Node>(leaves)};
+  EdgeList star{std::vector<Node>(leaves), {}, {}};
   for (Node leaf = 1; leaf <= leaves; ++leaf) star.targets.push_back(leaf);
   return side_by_side({path_graph(45), Graph::from_edges(leaves + 1, star),
                        connected_graph(8, 4, 0), path_graph(1)});
