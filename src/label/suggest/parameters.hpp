@@ -29,6 +29,10 @@ inline constexpr Offset kCheapStepEntries = Offset{1} << 24;
 /// so that their steps carry them over a good part of the graph. On a coarser one they would have
 /// too few directions to spread a large batch.
 inline constexpr int kProbeReach = 36;
+/// A graph whose steps are not cheap gets no further group of probes once their weakest directions,
+/// so many of them, hold at most this share of the variance. A few clear clusters need few probes.
+inline constexpr int kSpareProbes = 6;
+inline constexpr double kSpareVariance = 1e-3;
 
 // Similarity.
 

@@ -4,6 +4,7 @@
 #include "src/label/suggest/probes.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "src/base/coarsen/breadth_first.hpp"
@@ -11,6 +12,7 @@
 #include "src/label/features/tall.hpp"
 #include "src/label/suggest/parameters.hpp"
 #include "src/label/suggest/sample.hpp"
+#include "src/label/suggest/vectors.hpp"
 
 namespace tgc::suggesting {
 namespace {
@@ -107,6 +109,7 @@ class Walker {
     for (int done = 0; done < steps; done += 2) {
       features::heed(watch_);
       pair->run();
+      watch_.reach((done + 2.0) / steps);
     }
   }
 
@@ -121,6 +124,15 @@ class Walker {
   Buffer<float> zeros_, probes_, spare_;
 };
 
+/// Whether `count` probes span all the directions that the listed rows take, with some to spare.
+bool has_spare_probes(std::vector<float> values, int count, const Watch& watch) {
+  normalise_each(values);
+  const std::vector<double> variances = PrincipalAxes(values, watch).variances;
+  const auto least = variances.end() - count;
+  return std::accumulate(least, least + kSpareProbes, 0.0) <=
+         kSpareVariance * std::accumulate(least, variances.end(), 0.0);
+}
+
 }  // namespace
 
 Probes smooth_probes(const DeviceRows& graph, Buffer<Node> roots, const Buffer<Node>& listed,
@@ -133,7 +145,7 @@ Probes smooth_probes(const DeviceRows& graph, Buffer<Node> roots, const Buffer<N
     most_rows = std::max(most_rows, level.graph.view().count());
 
   Walker walker(device, most_rows, watch);
-  Buffer<float> gathered(device, listed.size() * kEmbeddingWidth);
+  Buffer<float> gathered = zeros<float>(device, listed.size() * kWidth);
   Draws salts(seed, Stream::kSuggestion, 1);
   for (int group = 0; group < kMostGroups; ++group) {
     const Stage stage = Stage::of_items(watch, group, kMostGroups);
@@ -146,11 +158,16 @@ Probes smooth_probes(const DeviceRows& graph, Buffer<Node> roots, const Buffer<N
                                               is_first ? kProbeSteps : kFewestSteps, kProbeSteps));
       // The mean never decays, and would leave no digits for what decays fast.
       for (int half = 0; half < 2; ++half) {
+        // The finest level takes most of the time.
+        const Stage of_half = Stage::of_items(watch, depth == 0 ? half : 0, 2, depth == 0 ? 1 : 0);
         walker.walk(steps / 2);
         if (depth == 0) components.centre(walker.probes());
       }
     }
     run_each(device, listed.size(), GatherProbes{walker.probes(), listed, group, gathered});
+    if (graph.entries() > kCheapStepEntries / kProbeSteps &&
+        has_spare_probes(gathered.download(), (group + 1) * kGroupLanes, watch))
+      break;
   }
   return {components.count(), components.of(listed), gathered.download()};
 }

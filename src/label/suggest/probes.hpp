@@ -15,7 +15,8 @@ namespace tgc::suggesting {
 struct Probes {
   Node components = 0;          ///< Those that hold such a row.
   std::vector<Node> component;  ///< Of each.
-  /// 64 for each. Weighted by degree, a probe has a mean of 0 over each whole component.
+  /// 64 for each, of which those that were not needed are 0. Weighted by degree, a probe has a mean
+  /// of 0 over each whole component.
   std::vector<float> values;
 };
 

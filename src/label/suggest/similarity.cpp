@@ -6,25 +6,10 @@
 
 #include "src/label/features/parameters.hpp"
 #include "src/label/suggest/parameters.hpp"
+#include "src/label/suggest/vectors.hpp"
 
 namespace tgc::suggesting {
 namespace {
-
-constexpr Offset kWidth = kEmbeddingWidth;
-
-std::span<float> vector_of(std::vector<float>& matrix, Offset member) {
-  return std::span(matrix).subspan(member * kWidth, kWidth);
-}
-
-double squared_length(std::span<const float> vector) {
-  double sum = 0;
-  for (const double value : vector) sum += value * value;
-  return sum;
-}
-
-void stretch(std::span<float> vector, double factor) {
-  for (float& value : vector) value = static_cast<float>(factor * value);
-}
 
 /// Gives the probes the same mean square in every component, however fast it mixes.
 void level_components(Probes& probes) {
@@ -41,26 +26,16 @@ void level_components(Probes& probes) {
   }
 }
 
-/// The matrix that turns the first `count` vectors to their principal directions, and partly evens
-/// out their variances.
-DenseMatrix whitening(std::span<const float> vectors, Offset count, const Watch& watch) {
-  DenseMatrix gram(kWidth, kWidth);
-  for (Offset member = 0; member < count; ++member) {
-    const std::span<const float> vector = vectors.subspan(member * kWidth, kWidth);
-    for (Offset column = 0; column < kWidth; ++column) {
-      const double factor = vector[column];
-      for (Offset row = column; row < kWidth; ++row) gram(row, column) += factor * vector[row];
-    }
-  }
-  std::vector<double> variances(kWidth);
-  Pacer pacer(watch);
-  symmetric_qr(gram.entries(), variances, pacer);
-  for (Offset column = 0; column < kWidth && variances.back() > 0; ++column) {
-    const double share = std::max(variances[column] / variances.back(), kLeastVariance);
+/// The matrix that turns vectors to their principal axes, and partly evens out the variances.
+DenseMatrix whitening(std::span<const float> vectors, const Watch& watch) {
+  PrincipalAxes principal(vectors, watch);
+  const double greatest = principal.variances.back();
+  for (Offset column = 0; column < kWidth && greatest > 0; ++column) {
+    const double share = std::max(principal.variances[column] / greatest, kLeastVariance);
     const double factor = std::pow(share, -kWhitening / 2);
-    for (double& value : gram.column(column)) value *= factor;
+    for (double& value : principal.axes.column(column)) value *= factor;
   }
-  return gram;
+  return std::move(principal.axes);
 }
 
 /// Some members' vectors, and zeros up to whole chunks.
@@ -98,15 +73,11 @@ Similarity::Similarity(Device& device, const Sample& sample, Probes probes,
     : device_(device), sample_(sample), watch_(watch), probes_(std::move(probes)) {
   const Sample::Range all{0, sample.candidates.end()};
   level_components(probes_);
-  const DenseMatrix turn = whitening(probes_.values, sample.heard.end(), watch);
+  const DenseMatrix turn =
+      whitening(std::span(probes_.values).first(sample.heard.end() * kWidth), watch);
   probes_.values = multiply(device, upload_vectors(device, probes_.values, all),
                             features::upload_columns(device, turn, 0, kWidth));
-  for (Node member = 0; member < all.count; ++member) {
-    const std::span<float> vector = vector_of(probes_.values, member);
-    if (const double square = squared_length(vector); square > 0) {
-      stretch(vector, 1 / std::sqrt(square));
-    }
-  }
+  normalise_each(probes_.values);
   if (embeddings != nullptr) add_features(*embeddings);
 }
 

@@ -54,6 +54,19 @@ TEST(Suggest, FindsEveryBlockWithOneNodeForEach) {
   }
 }
 
+TEST(Suggest, ALargeGraphOfFewBlocksNeedsFewProbes) {
+  const Generated made = blocks({.nodes = 32'000, .blocks = 5, .across = 0.2});
+  const PreparedGraph prepared(made.graph, DeviceKind::kCpu);
+  int marks = 0;
+  SuggestOptions options;
+  options.control.marks = true;
+  options.control.progress = [&](const Progress& one) { marks += one.stage == "probes" ? 1 : 0; };
+  EXPECT_THAT(classes_of(suggest(prepared, {5}, options), made.truth), SizeIs(5));
+  // A group makes a mark after each pair of steps.
+  EXPECT_GE(marks, suggesting::kProbeSteps / 2);
+  EXPECT_LT(marks, suggesting::kProbeSteps);
+}
+
 TEST(Suggest, GoesToTheBlocksThatHaveNoLabel) {
   const Generated made = blocks({.nodes = 1500, .blocks = 6, .across = 0.1});
   for (const std::int32_t known : {1, 4}) {
