@@ -46,7 +46,10 @@ PARTS: dict[str, tuple[Callable[[Run], Iterable[Row]], Plot]] = {
     "rerun": (loop.rerun, bars("graph", "more", "rerun far flips, %")),
     "loop-time": (loop.times, bars("workload", "command", "seconds")),
     "suggest": (suggest.accuracy, columns_as_bars("graph", ["tgc", "uniform"], "right, %")),
-    "suggest-speed": (suggest.speed, columns_as_bars("workload", ["label, s", "suggest, s"], "seconds")),
+    "suggest-speed": (
+        suggest.speed,
+        columns_as_bars("workload", ["label, s", "suggest, s"], "seconds"),
+    ),
     "spectral": (beside_peers.spectral, columns_as_bars("graph", ["tgc", "scikit-learn"], "AMI")),
     "all-nodes": (beside_peers.all_nodes, columns_as_bars("graph", ["tgc", "Leiden"], "AMI")),
     "features-peers": (features.peers, columns_as_bars("graph", PEERS, "right, %")),

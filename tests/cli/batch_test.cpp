@@ -49,7 +49,7 @@ TEST_F(BatchProgram, EachJobWritesWhatItsCommandWould) {
     EXPECT_EQ(job, alone);
   }
   EXPECT_EQ(read("in/f.csv"), read("flows.csv"));
-  EXPECT_EQ(read_json("out/all").at("finished"), 8);
+  EXPECT_EQ(read_json("out/all").at("finished"), 9);
 }
 
 TEST_F(BatchProgram, AJobScoresAnEarlierResultInATable) {

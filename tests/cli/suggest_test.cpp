@@ -25,7 +25,7 @@ TEST_F(SuggestProgram, AsksForANodeOfEachTriangleThatHasNoLabel) {
 
 TEST_F(SuggestProgram, NamesWhatIsWrongWithTheCount) {
   EXPECT_TRUE(exits(3, "suggest edges.csv -n 5 --labels labels.csv",
-                    "cannot suggest 5: the unlabelled nodes are only 4 of 6"));
+                    "cannot suggest 5: only 4 of the 6 nodes are unlabelled"));
   EXPECT_TRUE(exits(2, "suggest edges.csv -n 0", "-n must be at least 1"));
   EXPECT_TRUE(exits(2, "suggest edges.csv", "-n"));
 }

@@ -48,7 +48,7 @@ def test_rounds_from_no_labels_beat_uniform_draws():
 
 def test_a_bad_count_is_named():
     path = [(0, 1), (1, 2)]
-    with pytest.raises(tgc.InputError, match="unlabelled nodes are only 2 of 3"):
+    with pytest.raises(tgc.InputError, match="only 2 of the 3 nodes are unlabelled"):
         tgc.suggest(path, 3, [5, -1, -1])
     with pytest.raises(tgc.UsageError, match="n must be at least 1"):
         tgc.suggest(path, 0)

@@ -38,7 +38,7 @@ Node check_problem(Node nodes, const SuggestProblem& problem) {
     ++given;
   }
   if (problem.count > nodes - given) {
-    throw InputError(fmt::format("cannot suggest {}: the unlabelled nodes are only {} of {}",
+    throw InputError(fmt::format("cannot suggest {}: only {} of the {} nodes are unlabelled",
                                  problem.count, nodes - given, nodes));
   }
   return given;
@@ -93,6 +93,7 @@ SuggestResult suggest(const PreparedGraph& graph, const SuggestProblem& problem,
     stage.next("choice", 1);
     const Similarity similarity(layout.device(), sample, std::move(probes), embeddings, watch);
     choose_nodes(graph.graph(), problem, sample, similarity, watch, result);
+    watch.reach(1);
   } catch (const Stopped& stopped) {
     result.status = stopped.status;
   }

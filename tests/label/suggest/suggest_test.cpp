@@ -184,8 +184,8 @@ TEST(Suggest, NamesWhatIsWrongWithARequest) {
   const auto cause = [](const SuggestProblem& problem) {
     return refusal<InputError>([&] { suggest(path_graph(3), problem); });
   };
-  EXPECT_THAT(cause({3, {0, -1, -1}}), HasSubstr("3: the unlabelled nodes are only 2 of 3"));
-  EXPECT_THAT(cause({4}), HasSubstr("only 3 of 3"));
+  EXPECT_THAT(cause({3, {0, -1, -1}}), HasSubstr("3: only 2 of the 3 nodes are unlabelled"));
+  EXPECT_THAT(cause({4}), HasSubstr("only 3 of the 3"));
   EXPECT_THAT(cause({1, {0, -1}}), HasSubstr("2 labels, but the graph has 3 nodes"));
   EXPECT_THAT(cause({1, {0, -1, -2}}), HasSubstr("node 2 has the label -2"));
   const std::vector<double> two{1, 2};
