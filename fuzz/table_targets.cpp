@@ -11,6 +11,7 @@
 #include "tgc/error.hpp"
 #include "tgc/io.hpp"
 #include "tgc/points.hpp"
+#include "tgc/predictions.hpp"
 
 namespace tgc::fuzz {
 namespace {
@@ -35,6 +36,9 @@ void read_label_bytes(std::string_view bytes) {
   const MemoryFile file(bytes);
   const NamedLabels alone = read_labels(file.path());
   check_labels(alone.labels, alone.names);
+  const NamedPredictions predicted = read_predictions(file.path());
+  promise(all_finite(predicted.predictions.confidence), "confidences are finite");
+  check_labels(read_earlier_result(file.path(), fixed_graph().names).labels, fixed_graph().names);
   check_labels(read_labels(file.path(), fixed_graph().names), fixed_graph().names);
 }
 

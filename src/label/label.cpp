@@ -89,7 +89,7 @@ void warn_of_calibration(const LabelRequest& request, LabelResult& result) {
   }
   if (calibration.cautious && (options.top > 0 || options.precision)) {
     result.warnings.push_back(
-        fmt::format("{} labels could be held out, which is too few to calibrate, so the "
+        fmt::format("the held-out labels ({}) are too few to calibrate, so the "
                     "probabilities are cautious guesses; give more labels",
                     calibration.held_out));
   }

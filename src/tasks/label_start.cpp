@@ -108,7 +108,7 @@ std::string LabelStart::remarks(const LabelResult& result) {
   if (!result.changes) return {};
   const Changes& changes = *result.changes;
   return fmt::format(
-      "; {} after {} labels were added and {} withdrawn: {} nodes changed class, and {} gained one",
+      "; {} (labels: {} added, {} withdrawn; nodes: {} changed class, {} gained one)",
       changes.local ? "updated locally" : "solved again", changes.labels_added,
       changes.labels_withdrawn, changes.flipped.size(), changes.newly_labelled);
 }

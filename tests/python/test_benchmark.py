@@ -1,15 +1,19 @@
 """bench/suite: what it gives the peers, how it checks them, and how it judges the targets."""
 
 import itertools
+import json
 import os
 import sys
 import time
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import optimize, sparse
 from scipy.sparse.csgraph import maximum_flow
+
+import tgc
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "bench"))
 
@@ -17,7 +21,10 @@ from report import WrongAnswerError
 from suite import beside_peers, flow_peers, lp_peers
 from suite.__main__ import main, write_report
 from suite.capped import timed
+from suite.loop import parts as loop
+from suite.loop.labelled import Labelled
 from suite.problem import Problem
+from suite.run import Run
 from suite.targets import verdicts
 
 
@@ -130,3 +137,18 @@ def test_bad_requests_are_named(arguments, message, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(arguments)
     assert message in capsys.readouterr().err
+
+
+def test_the_loop_is_measured_as_score_measures_it(cli, build):
+    main(["probabilities", "audit", "rerun", "--quick", "--tgc", str(build / "bin/tgc"), "-o", "."])
+    rows = {n: json.loads(Path(f"{n}.json").read_text())["rows"] for n in ("audit", "rerun")}
+    assert rows["audit"][0]["found, %"] >= 50
+    assert all(row["rerun far flips, %"] < row["solve far flips, %"] for row in rows["rerun"])
+
+    files = "-o", "edges.csv", "--truth", "truth.csv", "--labels", "labels.csv"
+    cli("generate", "blocks", "--size", 1010, "--across", 0.3, "--per-class", 5, *files)
+    data = Labelled(Run([], Path(), 1, "cpu", 0, quick=True, tgc=build / "bin/tgc"), Path())
+    answer = data.tgc("label", pd.read_csv("labels.csv", index_col=0).label)
+    figures = loop.trust_of(data.judged(answer), answer.report["calibration"])
+    score = tgc.score(answer.path, "truth.csv", labels="labels.csv")
+    assert figures["calibration error"] == pytest.approx(score.calibration_error, abs=2e-3)

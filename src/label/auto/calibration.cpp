@@ -1,4 +1,4 @@
-// From the labels to calibrated logits. Each class's labels are dealt to folds, and each fold is
+// From the labels to logits. Each class's labels are dealt to folds, and each fold is
 // diffused by far walks and by near ones. A label's features come from the folds that lack it, as
 // in cross-validation, and a multinomial logistic regression on those weights the features.
 #include <algorithm>

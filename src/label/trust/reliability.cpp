@@ -20,8 +20,8 @@ constexpr std::array kSlopes{0.4, 0.65, 0.95, 1.3, 1.75, 2.4};
 constexpr double kUsualSlope = 1.4;
 constexpr double kSlopeSpread = 0.4;
 /// Most real graphs have nodes whose class nothing in the graph shows, however sure they look.
-constexpr std::array kCeilings{1.0, 0.95, 0.85};
-constexpr std::array kCeilingPrior{1.0, 1.0, 0.5};
+constexpr std::array kCeilings{1.0, 0.985, 0.95, 0.85};
+constexpr std::array kCeilingPrior{0.6, 0.6, 0.8, 0.5};
 /// Held-out predictions have not been smoothed, so their ranks tell less than the final ones.
 constexpr double kHeldOutSlope = 0.85;
 /// They also differ from the final labels in other ways, so no number of them is worth more.

@@ -14,7 +14,7 @@ namespace tgc {
 
 class Reliability {
  public:
-  static constexpr double kMostBytes = 4.5e5;
+  static constexpr double kMostBytes = 5.7e5;
 
   /// A held-out label's prediction.
   struct Attempt {
