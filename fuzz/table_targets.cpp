@@ -142,7 +142,8 @@ std::vector<Target> table_targets() {
   return {
       {"labels",
        read_label_bytes,
-       {"node,label\n1,x\na,\"y, z\"\n2,\n", "1\t-1\r\n3\t1e0\r\n2\r\n", "node,label,confidence,status\n1,x,1,given\n2,y,0.5,uncertain\n"}},
+       {"node,label\n1,x\na,\"y, z\"\n2,\n", "1\t-1\r\n3\t1e0\r\n2\r\n",
+        "node,label,confidence,status\n1,x,1,given\n2,y,0.5,uncertain\n"}},
       {"sizes",
        read_size_bytes,
        {"label;low;high\na;0,25;50%\nb;;1\n", "1,30\na,12\n", "class percent\nb 40\n"}},

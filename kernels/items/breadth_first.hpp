@@ -1,6 +1,8 @@
 // A multi-source breadth-first search, which tells each row its nearest seed's class.
 #pragma once
 
+#include <cmath>
+
 #include "kernels/items/entries.hpp"
 #include "kernels/ops/multigrid.hpp"
 

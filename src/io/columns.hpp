@@ -16,6 +16,7 @@ struct Column {
   bool required = true;
   /// Whether a row separated by blanks or tabs may stop before it.
   bool may_be_left_off = false;
+  bool is_extra = false;  ///< Whether any row may, which leaves it empty.
 };
 
 /// The wanted columns in their order in a file with no header, the required ones first.

@@ -18,9 +18,10 @@ namespace {
 
 constexpr std::array kLabelSchema{io::Column{io::kNodeNames},
                                   io::Column{.names = io::kLabelNames, .may_be_left_off = true}};
-constexpr std::array kPredictionSchema{kLabelSchema[0], kLabelSchema[1],
-                                       io::Column{io::kConfidenceNames, false, true},
-                                       io::Column{io::kStatusNames, false, true}};
+constexpr std::array kPredictionSchema{
+    kLabelSchema[0], kLabelSchema[1],
+    io::Column{.names = io::kConfidenceNames, .required = false, .is_extra = true},
+    io::Column{.names = io::kStatusNames, .required = false, .is_extra = true}};
 
 /// Gathers the labels of nodes that are numbered from 0 in any way.
 class LabelCollector {

@@ -68,7 +68,9 @@ void RowCursor::check_shape() const {
   bool left_off = false;
   for (std::size_t column = 0; column < dialect.positions.size(); ++column) {
     if (!table_->has(column) || dialect.positions[column] < count) continue;
-    left_off = table_->schema()[column].may_be_left_off && is_blank(dialect.separator);
+    const Column& wanted = table_->schema()[column];
+    if (wanted.is_extra) continue;
+    left_off = wanted.may_be_left_off && is_blank(dialect.separator);
     if (left_off) continue;
     const std::string_view raw = record_.raw();
     fail(fmt::format("the {} is missing: expected {} fields, found {} in {}", role(column),

@@ -163,6 +163,12 @@ class ScoreTask final : public Definition {
         fmt::format("accuracy    {:.6f}\nscored      {}\nwrong       {}\nunlabelled  {}\nami       "
                     "  {:.6f}\n\n",
                     score_.accuracy, score_.nodes, score_.wrong, score_.unlabelled, score_.ami));
+    call.print("     nodes  predicted    correct  precision     recall  class\n");
+    for (const ClassScore& one : score_.classes) {
+      call.print(fmt::format("{:10} {:10} {:10} {:10.4f} {:10.4f}  {}\n", one.nodes, one.predicted,
+                             one.correct, one.precision, one.recall, one.name));
+    }
+    call.print("\n");
     const auto line = [&](std::string_view name, std::optional<double> value) {
       if (value) call.print(fmt::format("{:19}{:.6f}\n", name, *value));
     };
@@ -172,11 +178,6 @@ class ScoreTask final : public Definition {
     if (score_.accepted) {
       line("share_accepted", score_.accepted->share);
       line("right_if_accepted", score_.accepted->accuracy);
-    }
-    call.print("\n     nodes  predicted    correct  precision     recall  class\n");
-    for (const ClassScore& one : score_.classes) {
-      call.print(fmt::format("{:10} {:10} {:10} {:10.4f} {:10.4f}  {}\n", one.nodes, one.predicted,
-                             one.correct, one.precision, one.recall, one.name));
     }
   }
 

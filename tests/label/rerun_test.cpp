@@ -89,7 +89,7 @@ TEST_P(RerunOn, LetsANewLabelTakeItsGroupAndNothingElse) {
 
 TEST(Rerun, HasNoRaces) {
   Planted planted = misled_group();
-  Labelling first = label(planted.graph, planted.problem);
+  LabelResult first = label(planted.graph, planted.problem);
   first.labels[20] = kUnlabelled;
   planted.problem.labels[115] = 1;
   const PreparedGraph graph = checked_for_races(planted.graph);

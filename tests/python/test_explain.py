@@ -82,3 +82,9 @@ def test_a_refusal_names_its_cause(cli, capfd, node, rows, cause):
     assert cause in capfd.readouterr().err
     with pytest.raises(tgc.InputError, match=cause):
         tgc.explain("edges.csv", LABELS, node, result="old.csv")
+
+
+@pytest.mark.filterwarnings("ignore:.*to weigh")
+def test_weights_too_small_to_weigh_give_no_nan():
+    graph = tgc.Graph.from_edges(range(5), range(1, 6), [1e-310] * 5)
+    assert "nan" not in str(tgc.explain(graph, {0: "a", 5: "b"}, 2))

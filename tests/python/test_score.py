@@ -121,3 +121,29 @@ def test_bad_probabilities_are_refused(rows, cause):
     Path("top.csv").write_text(f"node,label,probability\n{rows}\n")
     with pytest.raises(tgc.InputError, match=cause):
         tgc.score([1, 0], [1, 0], probabilities="top.csv")
+
+
+def test_a_clustering_is_scored_though_it_has_no_confidence(moons):
+    assert tgc.score(tgc.cluster(moons.graph, 2), moons.truth).ami > 0.8
+
+
+@pytest.mark.filterwarnings("ignore:.*unreached")
+def test_a_result_scores_alike_in_every_form(moons):
+    graph = tgc.Graph.from_edges(*moons.graph.edges()[:2], nodes=2050)
+    truth = np.r_[moons.truth, np.zeros(50, int)]
+    result = tgc.label(graph, np.r_[moons.labels, np.full(50, -1)])
+    result.to_frame().to_parquet("result.parquet")
+    for form in (result.to_frame(), "result.parquet"):
+        assert tgc.score(form, truth) == tgc.score(result, truth)
+
+
+def test_a_row_may_stop_after_its_label():
+    Path("result.csv").write_text("node,label,confidence,status\n0,a,0.9,inferred\n1,b\n")
+    with pytest.warns(tgc.TgcWarning, match="the column is ignored"):
+        assert tgc.score("result.csv", {0: "a", 1: "b"}).accuracy == 1
+
+
+def test_probabilities_of_other_classes_are_refused():
+    Path("p.csv").write_text("node,label,probability\n0,A,1\n1,B,1\n")
+    with pytest.raises(ValueError, match="none of the probabilities' classes"):
+        tgc.score({0: "a", 1: "b"}, {0: "a", 1: "b"}, probabilities="p.csv")

@@ -7,6 +7,9 @@ namespace tgc {
 
 Watch::Watch(const Control& control) : control_(control) {
   if (!(control.time_limit >= 0)) throw UsageError("the time limit must be at least 0");
+  // The bounds that a mark repeats must hold before the first check too.
+  told_.objective = HUGE_VAL;
+  told_.lower_bound = -HUGE_VAL;
 }
 
 Watch::Watch(const Control& control, const PreparedGraph::State& state) : Watch(control) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
@@ -92,7 +93,7 @@ class ReasonList {
     };
     double total = 0;
     for (const Node giver : givers) total += std::max(weight_of(giver), 0.0);
-    if (total == 0) {
+    if (total == 0 || !std::isfinite(total)) {
       result_.warnings.emplace_back(
           "every given label is too far, or behind too light an edge, to weigh");
       return;

@@ -26,7 +26,6 @@ from ._tools import Generated, devices, generate, info
 
 __all__ = [
     "AuditResult",
-    "audit",
     "BoundResult",
     "ClusterResult",
     "CutResult",
@@ -54,6 +53,7 @@ __all__ = [
     "TgcWarning",
     "UsageError",
     "Verdict",
+    "audit",
     "batch",
     "bound",
     "cluster",

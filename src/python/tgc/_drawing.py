@@ -1,6 +1,7 @@
 """What the pictures share: their axes, their colours, and the reading of a result's table."""
 
 import csv
+import gzip
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,7 +44,8 @@ def table_columns(source: Result | PathLike, *needed: str) -> dict[str, Any]:
     if isinstance(source, Result):
         columns, name = source.columns(), type(source).__name__
     else:
-        with Path(source).open(newline="", encoding="utf-8-sig") as file:
+        opener = gzip.open if Path(source).suffix == ".gz" else open
+        with opener(source, "rt", newline="", encoding="utf-8-sig") as file:
             rows = list(csv.DictReader(file))
         columns, name = {key: [row[key] for row in rows] for key in (rows or [{}])[0]}, str(source)
     for column in needed:

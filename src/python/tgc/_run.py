@@ -24,8 +24,8 @@ _POLL_SECONDS = 0.1
 class Progress:
     """The state of a solve at one of its checks, or a `mark`, which says only how far it has come.
 
-    A mark has its own stage, and repeats the figures of the last check. `share` is roughly how much
-    of the whole call is done, from 0 to 1, and never falls.
+    A mark has its own stage, and repeats the figures of the last check, or infinite bounds before
+    the first. `share` is roughly how much of the whole call is done, from 0 to 1, and never falls.
     """
 
     stage: str

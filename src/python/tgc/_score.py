@@ -70,10 +70,20 @@ def labels_of(result: Labelled | LabelsLike, unlabelled: object) -> tuple[Nodes,
     return result._nodes, Known(result.classes, names, result.codes.astype(np.int32, copy=False))
 
 
-def _frame_certainty(frame: Any, nodes: Nodes, known: Known) -> tuple[Array, Array]:
-    """A frame's columns of confidence and status, in the order of the nodes."""
+def _of_frame(frame: Any, nodes: Nodes, known: Known) -> Predictions:
+    """With its columns of confidence and status, in the order of the nodes."""
     at = nodes.find(_tables.label_columns(frame)[0], "result")
-    confidence, uncertain = np.empty(0), np.empty(0, bool)
+    confidence, statuses = np.empty(0), np.empty(0, object)
+    if (column := _tables.named_column(frame, "status")) is not None:
+        statuses = np.empty(len(nodes), object)
+        statuses[at] = [text(status) for status in column]
+        # Among integer classes, an unreached node's label is -1.
+        reached = (known.codes >= 0) & (statuses != "unreached")
+        kept, codes = np.unique(known.codes[reached], return_inverse=True)
+        known = Known(
+            known.classes[kept], [known.names[k] for k in kept], np.full_like(known.codes, -1)
+        )
+        known.codes[reached] = codes
     if (column := _tables.named_column(frame, "confidence")) is not None:
         confidence = np.zeros(len(nodes))
         confidence[at] = column if column.dtype.kind in "iuf" else np.nan
@@ -81,14 +91,12 @@ def _frame_certainty(frame: Any, nodes: Nodes, known: Known) -> tuple[Array, Arr
         if not np.all((confidence >= 0) & (confidence <= 1)):
             warn(["result: a confidence is no number from 0 to 1, so the column is ignored"])
             confidence = np.empty(0)
-    if (column := _tables.named_column(frame, "status")) is not None:
-        uncertain = np.zeros(len(nodes), bool)
-        uncertain[at] = [text(status) == "uncertain" for status in column]
-    return confidence, uncertain
+    return Predictions(nodes, known, confidence, statuses == "uncertain")
 
 
 def predictions_of(result: Labelled | LabelsLike, unlabelled: object) -> Predictions:
-    if is_path(result) and not _tables.is_parquet(result):
+    result = _tables.loaded(result)
+    if is_path(result):
         path = existing(result)
         names, read = call(lambda: core.read_predictions(path))
         warn(read["warnings"])
@@ -96,9 +104,12 @@ def predictions_of(result: Labelled | LabelsLike, unlabelled: object) -> Predict
     nodes, known = labels_of(result, unlabelled)
     if isinstance(result, Labelled):
         uncertain = np.asarray(getattr(result, "node_status", np.empty(0, object)) == "uncertain")
-        return Predictions(nodes, known, getattr(result, "confidence", np.empty(0)), uncertain)
+        confidence = getattr(result, "confidence", None)
+        return Predictions(
+            nodes, known, np.empty(0) if confidence is None else confidence, uncertain
+        )
     if _tables.is_table(result):
-        return Predictions(nodes, known, *_frame_certainty(result, nodes, known))
+        return _of_frame(result, nodes, known)
     return Predictions(nodes, known, np.empty(0), np.empty(0))
 
 
@@ -115,6 +126,7 @@ def _listed(names: list[str], nodes: Array, codes: Array, values: Array) -> Reco
 
 def _probabilities_of(given: Any, result: Any, predicted: Predictions) -> Record | None:
     nodes, names = predicted.nodes, predicted.known.names
+    given = _tables.loaded(given)
     if is_path(given):
         return call(lambda: core.read_probabilities(existing(given), nodes.names))
     if _tables.is_table(given):
@@ -123,6 +135,8 @@ def _probabilities_of(given: Any, result: Any, predicted: Predictions) -> Record
         )
         if ids is None or labels is None or values is None:
             raise InputError("a frame of probabilities needs the columns node, label, probability")
+        if not len(ids):
+            raise InputError("the frame of probabilities has no rows")
         found, (codes,) = distinct([as_column(labels, "probabilities")], "labels")
         present = np.array([not is_missing(label) for label in found], bool)
         codes = np.where(present, np.cumsum(present) - 1, -1)[codes]

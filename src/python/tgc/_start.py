@@ -6,7 +6,6 @@ import numpy as np
 
 from . import _tables
 from ._arrays import Array, PathLike, existing, is_path
-from ._native import extra
 from ._nodes import Nodes, text
 from ._results import Labelled
 from ._score import predictions_of
@@ -30,10 +29,9 @@ def start_request(result: Any, nodes: Nodes, unlabelled: object) -> Record | Pat
     """What the result says of each of `nodes`."""
     if result is None:
         return None
+    result = _tables.loaded(result)
     if is_path(result):
-        if not _tables.is_parquet(result):
-            return existing(result)
-        result = extra("pyarrow.parquet", "pyarrow").read_table(existing(result))
+        return existing(result)
     earlier = predictions_of(result, unlabelled)
     given = _given(result, earlier.nodes)
     at = None if earlier.nodes is nodes else earlier.nodes.locate(nodes.ids, "start_result")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, PathLike, as_array, comes_from
+from ._arrays import Array, PathLike, as_array, comes_from, existing, is_path
 from ._errors import InputError, warn
 from ._native import core, extra
 
@@ -116,6 +116,14 @@ def feature_columns(frame: Any, nodes: Array) -> tuple[Any, Any]:
 
 def is_parquet(path: PathLike) -> bool:
     return str(path).lower().endswith((".parquet", ".pq"))
+
+
+def loaded(value: Any) -> Any:
+    """The table in a Parquet file, and any other value as it is."""
+    if not (is_path(value) and is_parquet(value)):
+        return value
+    table = extra("pyarrow.parquet", "pyarrow").read_table(existing(value))
+    return table.select([n for n in table.column_names if not n.startswith("__index_level_")])
 
 
 def _read_parquet(path: PathLike, first: str, second: str, weight: object) -> list[Array]:

@@ -200,6 +200,12 @@ Score score_predictions(const Predictions& predicted, const Labels& truth, const
   for (std::string& name : table.classes) {
     if (positive && name != options.positive) name = name_of_rest(options.positive);
   }
+  const auto is_scored = [&](const std::string& name) {
+    return std::ranges::count(result.classes, name, &ClassScore::name) > 0;
+  };
+  if (!options.probabilities.nodes.empty() && std::ranges::none_of(table.classes, is_scored)) {
+    throw InputError("none of the probabilities' classes is a class of the result or of the truth");
+  }
   judge.judge_ranking(table, two_classes, positive);
   return result;
 }
