@@ -130,6 +130,11 @@ struct MeasureSamples {
 /// Over components: a Newton step for the weights together and for each bias alone. Taken at once
 /// they would overshoot, so each is halved, and held to 1.
 struct StepRegression {
+  /// The first two features are the ranges, whose weights together keep this share of their prior.
+  /// Labels that lie far apart each in a cluster of its own mispredict each other, and would
+  /// otherwise teach that a class is least likely near its labels.
+  static constexpr float kLeastPriorShare = 0.75F;
+
   Regression regression;
   float bias_ridge;
   FixedSums gradient;
@@ -171,6 +176,12 @@ struct StepRegression {
       longest = greater(longest, magnitude(steps[a]));
     });
     Regression::each_feature([&](int feature) { move(feature, steps[feature] / longest); });
+    const float prior = regression.features[0].prior + regression.features[1].prior;
+    const float lack = (kLeastPriorShare - 1) * prior -
+                       m.load(regression.coefficients, regression.index(component, 0)) -
+                       m.load(regression.coefficients, regression.index(component, 1));
+    const int ranges = regression.features[1].scores.size > 0 ? 2 : 1;
+    for (int range = 0; lack > 0 && range < ranges; ++range) move(range, -lack / ranges);
     for (int term = Regression::kShared; term < Regression::kShared + regression.lanes; ++term) {
       move(term, clip_unit(slope(term, bias_ridge) / (curvature(term) + bias_ridge) / 2));
     }

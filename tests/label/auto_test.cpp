@@ -114,6 +114,28 @@ TEST(AutoMethod, DistrustsLoneLabelsWhereSomeAreWrong) {
   EXPECT_LT(wary, 3 * kNodes / 5);
 }
 
+TEST(AutoMethod, FollowsLabelsThatMispredictEachOther) {
+  // A ring of cliques whose classes alternate, with one label in each.
+  constexpr Node kClique = 12;
+  constexpr Node kNodes = 16 * kClique;
+  EdgeList edges;
+  Labels truth;
+  LabelProblem problem;
+  for (Node node = 0; node < kNodes; ++node) {
+    const Node place = node % kClique;
+    truth.of_node.push_back(node / kClique % 2);
+    problem.labels.push_back(place == kClique - 1 ? truth.of_node.back() : kUnlabelled);
+    for (Node mate = node - place; mate < node; ++mate) {
+      edges.sources.push_back(mate);
+      edges.targets.push_back(node);
+    }
+    if (place >= 2) continue;
+    edges.sources.push_back(node);
+    edges.targets.push_back((node + kClique + 2) % kNodes);
+  }
+  EXPECT_EQ(wrong_nodes(label(Graph::from_edges(kNodes, std::move(edges)), problem), truth), 0);
+}
+
 TEST(AutoMethod, FindsAGapThatIsFarFromWhereDiffusionPutsTheBoundary) {
   int found = 0;
   const Generated made = moons({.nodes = 30'000, .noise = 0.09});
