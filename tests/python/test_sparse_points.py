@@ -69,6 +69,7 @@ def test_bad_matrices_are_named():
     refused("m.npz", "save the points alone")
 
 
+@pytest.mark.filterwarnings("ignore:.*too few to calibrate")
 def test_an_empty_document_has_no_class(documents):
     matrix, truth, labels = documents
     matrix = sparse.vstack([matrix, sparse.csr_array((1, matrix.shape[1]))], format="csr")
