@@ -49,7 +49,9 @@ def verdicts(results: Mapping[str, list[Row]]) -> Iterator[Row]:
         return row | {"verdict": "met" if met else "missed"}
 
     for rounds, least in LEAST_GAINS.items():
-        rows = [row for row in results.get("suggest", []) if row["rounds"] == rounds]
+        # The generated blocks only stand in for missing data, and have no target.
+        real = (row for row in results.get("suggest", []) if row["graph"] != "blocks")
+        rows = [row for row in real if row["rounds"] == rounds]
         if not rows:
             continue
         methods = [name for name in rows[0] if name not in ("graph", "rounds", "tgc")]
