@@ -12,7 +12,7 @@ namespace tgc {
 
 struct AuditOptions {
   /// The parts in which the labels are hidden, each for one labelling. By default 10 on a small
-  /// graph, and 3 on a large one.
+  /// graph, and 2 on a large one.
   std::optional<std::int32_t> folds{};
   std::uint64_t seed = 0;  ///< Deals the labels to the folds.
   Control control{};

@@ -16,11 +16,11 @@
 namespace tgc {
 namespace {
 
-/// More folds than these find no more, and with fewer too many labels are hidden at once.
+/// More folds than these find no more. Two find only a few wrong labels in a hundred fewer.
 constexpr int kMostFolds = 10;
-constexpr int kFewestFolds = 3;
-/// The folds of a smaller graph take about a second in all. This is their entries and nodes.
-constexpr double kCheapWork = 2e6;
+constexpr int kFewestFolds = 2;
+/// The folds of a smaller graph take a few seconds in all. This is their entries and nodes.
+constexpr double kCheapWork = 8e6;
 /// The share of labels that a score takes to be wrong before it has seen them.
 constexpr double kWrongShare = 0.1;
 

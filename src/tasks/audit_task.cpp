@@ -20,7 +20,7 @@ class AuditTask final : public SolverTask {
     features_.declare(options);
     options.add("--folds", &chosen_.folds,
                 "The parts in which the labels are hidden, each for one labelling (default: 10 on "
-                "a small graph, and 3 on a large one)");
+                "a small graph, and 2 on a large one)");
   }
 
   template <class Member>

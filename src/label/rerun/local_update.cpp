@@ -56,15 +56,7 @@ class LocalUpdate {
       }
     }
     if (outvoted > rerun::kMostOutvoted * placed + rerun::kFewNodes) return false;
-    if (std::ranges::max(exempt) >= 0) {
-      Device& device = state_.device();
-      const Buffer<Node> table(device, exempt);
-      Buffer<Node> held = copy_of(device, labels_);
-      run_all(device, {each(state_.rows(), Renumber{table, held}, 2),
-                       each(state_.rows(), Overwrite{state_.given, held}, 2)});
-      votes = {};
-      votes = vote(held, rerun::kOutvoted);
-    }
+    if (std::ranges::max(exempt) >= 0) votes = vote_without(exempt, std::move(votes));
 
     for (int hops = 1;; ++hops) {
       labels_ = std::move(votes.labels);
@@ -146,6 +138,21 @@ class LocalUpdate {
                                     votes.confidence, outvoted, filled.view()});
     votes.outvoted = outvoted.download();
     votes.filled = filled.take() != 0;
+    return votes;
+  }
+
+  /// The first round again, but no row leaves or joins a class that `exempt` maps to itself.
+  Votes vote_without(std::span<const Node> exempt, Votes first) {
+    Device& device = state_.device();
+    const Buffer<Node> table(device, exempt);
+    Buffer<Node> held = copy_of(device, labels_);
+    run_all(device, {each(state_.rows(), Renumber{table, held}, 2),
+                     each(state_.rows(), Renumber{table, first.labels}, 2),
+                     each(state_.rows(), Overwrite{first.labels, held}, 2),
+                     each(state_.rows(), Overwrite{state_.given, held}, 2)});
+    Votes votes = vote(held, rerun::kOutvoted);
+    // An open row that was held back joins its class in the next round.
+    votes.filled = first.filled;
     return votes;
   }
 
