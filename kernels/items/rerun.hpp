@@ -74,7 +74,8 @@ struct ResumeLabels {
 /// An open row takes the class with the most weight among its neighbours, each counted by its
 /// strength. Another row does so only if that class has `margin` more of its weight than its own.
 struct FollowNeighbours {
-  static constexpr int kMostLanes = 48;
+  /// The lanes whose votes one pass adds up, which a GPU thread can keep in registers.
+  static constexpr int kAtOnce = 8;
   /// So that a neighbour who only guesses still speaks for an open row.
   static constexpr float kLeastStrength = 0.01F;
   /// A row is less sure than the neighbours that it follows.
@@ -101,16 +102,19 @@ struct FollowNeighbours {
     if (!state.contested(m, row) || m.load(given, row) >= 0) return;
     if (own >= 0 && (margin >= 1 || !may_be_outvoted(m, row, own))) return;
 
-    std::array<float, kMostLanes> votes{};
     float total = 0;
     float for_own = 0;
+    float for_others = 0;
     each_voter(m, row, [&](Node label, float weight, float vote) {
       total += weight;
-      (label == own ? for_own : votes[label % state.lanes]) += vote;
+      for_own += label == own ? vote : 0;
+      for_others += label == own ? 0 : vote;
     });
-    int best = 0;
-    for (int lane = 1; lane < state.lanes; ++lane) best = votes[lane] > votes[best] ? lane : best;
-    if (votes[best] - for_own <= (own < 0 ? 0 : margin * total)) return;
+    const float needed = for_own + (own < 0 ? 0 : margin * total);
+    if (for_others <= needed) return;
+    const Choice rival = best_rival(m, row, own);
+    if (rival.score <= needed) return;
+    const int best = rival.lane;
     MajorityVote in_lane{best};
     if (shares_lanes) {
       in_lane.leader = -1;
@@ -119,9 +123,27 @@ struct FollowNeighbours {
       });
     }
     m.store(next_labels, row, in_lane.leader);
-    m.store(next_confidence, row, strength.confidence(kTrust * (votes[best] - for_own) / total));
+    m.store(next_confidence, row, strength.confidence(kTrust * (rival.score - for_own) / total));
     if (own >= 0) return m.add(outvoted, own, 1);
     m.raise(filled, 0, 1);
+  }
+
+  template <class M>
+  [[nodiscard]] TGC_PORTABLE Choice best_rival(M m, Offset row, Node own) const {
+    Choice top;
+    for (int first = 0; first < state.lanes; first += kAtOnce) {
+      std::array<float, kAtOnce> votes{};
+      each_voter(m, row, [&](Node label, float /*weight*/, float vote) {
+        const int place = label == own ? -1 : label % state.lanes - first;
+        TGC_UNROLL(8)
+        for (int k = 0; k < kAtOnce; ++k) votes[k] += k == place ? vote : 0;
+      });
+      TGC_UNROLL(8)
+      for (int k = 0; k < kAtOnce; ++k) {
+        if (votes[k] > top.score) top = {first + k, votes[k]};
+      }
+    }
+    return top;
   }
 
   /// Reads the labels alone, which settles nearly every row.

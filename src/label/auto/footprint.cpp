@@ -12,10 +12,10 @@ Footprints default_method_footprints(const GraphSize& size, const LabelShape& sh
   const double rows = DeviceGraph::most_rows(size);
   const double entries = DeviceGraph::most_entries(size);
   const double given = std::min(shape.given, size.nodes);
+  const int lanes = std::min(shape.classes, AutoState::kMostLanes);
+  const double listed = 8.0 * std::min(shape.top, lanes);  // A node's likeliest classes.
   // The labels, the confidence and the statuses; a holdout has its own, and a list of the labels.
   // A rerun lists the nodes that flip.
-  const int lanes = std::min(shape.classes, AutoState::kMostLanes);
-  const double listed = 8.0 * std::min(shape.top, lanes);
   const Footprint result =
       on_host(size, (shape.holdout ? 22 : 9) + listed + (shape.restarts ? 8 : 0)) +
       Footprint{(shape.holdout ? 32 : 0) * given};
@@ -47,7 +47,7 @@ Footprints default_method_footprints(const GraphSize& size, const LabelShape& sh
       2 * scores + 64 * rows + 16 * band_entries(rows, entries),  // The cut.
       scores + (8 + listed) * rows,                               // The probabilities.
       // A rare class's walks, or a rerun's.
-      2 * scores + 16 * rows + 8.0 * SignCells::kCount + 12 * rows +
+      2 * scores + 28 * rows + 8.0 * SignCells::kCount +
           ConjugateGradients::bytes(rows, Diffusion::width_for(lanes + 1, 1), coarse),
   });
   // Partial sums are at most a double for each lane of each segment and tile.

@@ -11,8 +11,6 @@
 namespace tgc {
 namespace {
 
-static_assert(FollowNeighbours::kMostLanes == AutoState::kMostLanes);
-
 class LocalUpdate {
  public:
   LocalUpdate(const LabelRequest& request, const Labelling& start)
