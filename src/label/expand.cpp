@@ -31,7 +31,7 @@ std::vector<Node> checked_examples(const Graph& graph, std::vector<Node> example
     if (node >= 0 && node < graph.nodes()) continue;
     throw InputError(fmt::format("the example {} is not among the {} nodes", node, graph.nodes()));
   }
-  if (graph.max_degree() > 1e290) throw InputError("the largest degree must be under 1e290");
+  check_largest_degree(graph);
   return examples;
 }
 

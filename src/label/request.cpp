@@ -9,6 +9,16 @@
 
 namespace tgc {
 
+void check_features(const Features& features, Node nodes) {
+  if (features.empty() || features.nodes() == nodes) return;
+  throw InputError(fmt::format("there are features for {} nodes, but the graph has {}",
+                               features.nodes(), nodes));
+}
+
+void check_largest_degree(const Graph& graph) {
+  if (graph.max_degree() > 1e290) throw InputError("the largest degree must be under 1e290");
+}
+
 void check_label_problem(const Graph& graph, const LabelProblem& problem) {
   if (std::ssize(problem.labels) != graph.nodes()) {
     throw InputError(fmt::format("there are {} labels, but the graph has {} nodes",
@@ -42,11 +52,8 @@ void check_label_problem(const Graph& graph, const LabelProblem& problem) {
   if (present < problem.classes) {
     throw InputError(fmt::format("no node has the label {}", shown(std::ranges::find(counts, 0))));
   }
-  if (!problem.features.empty() && problem.features.nodes() != graph.nodes()) {
-    throw InputError(fmt::format("there are features for {} nodes, but the graph has {}",
-                                 problem.features.nodes(), graph.nodes()));
-  }
-  if (graph.max_degree() > 1e290) throw InputError("the largest degree must be under 1e290");
+  check_features(problem.features, graph.nodes());
+  check_largest_degree(graph);
 }
 
 std::string at_chance_warning(const Calibration& calibration, bool with_features) {

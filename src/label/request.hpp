@@ -39,6 +39,9 @@ struct LabelRequest {
 
 /// Throws InputError unless a request can be made of the problem.
 void check_label_problem(const Graph& graph, const LabelProblem& problem);
+/// Two parts of that. Any features must be those of so many nodes.
+void check_features(const Features& features, Node nodes);
+void check_largest_degree(const Graph& graph);
 
 std::string at_chance_warning(const Calibration& calibration, bool with_features);
 

@@ -13,6 +13,7 @@
 
 #include "src/base/run/fallback.hpp"
 #include "src/label/explain/influence.hpp"
+#include "src/label/request.hpp"
 #include "tgc/error.hpp"
 
 namespace tgc {
@@ -43,11 +44,8 @@ void check_request(const Graph& graph, const ExplainProblem& problem,
   const LabelProblem& labelling = problem.labelling;
   check_node_classes(labelling.labels, nodes, labelling.classes, "given labels");
   check_node_classes(problem.result, nodes, labelling.classes, "result's labels");
-  if (!labelling.features.empty() && labelling.features.nodes() != nodes) {
-    throw InputError(fmt::format("there are features for {} nodes, but the graph has {}",
-                                 labelling.features.nodes(), nodes));
-  }
-  if (graph.max_degree() > 1e290) throw InputError("the largest degree must be under 1e290");
+  check_features(labelling.features, nodes);
+  check_largest_degree(graph);
 }
 
 std::vector<std::int32_t> label_first(const PreparedGraph& graph, const ExplainProblem& problem,

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "src/base/run/fallback.hpp"
+#include "src/label/request.hpp"
 #include "src/label/suggest/choice.hpp"
 #include "tgc/error.hpp"
 
@@ -23,10 +24,7 @@ Node check_problem(Node nodes, const SuggestProblem& problem) {
     throw InputError(fmt::format("there are {} labels, but the graph has {} nodes",
                                  problem.labels.size(), nodes));
   }
-  if (!problem.features.empty() && problem.features.nodes() != nodes) {
-    throw InputError(fmt::format("there are features for {} nodes, but the graph has {}",
-                                 problem.features.nodes(), nodes));
-  }
+  check_features(problem.features, nodes);
   Node given = 0;
   for (Node node = 0; node < std::ssize(problem.labels); ++node) {
     const std::int32_t label = problem.labels[node];

@@ -15,7 +15,7 @@ from ._graph import Graph, GraphLike, as_graph, solve
 from ._keywords import ExpandKeywords, LabelKeywords
 from ._labels import ALL_GIVEN, Known, LabelsLike, known_labels
 from ._nodes import Nodes, text
-from ._results import Labelled, R, result_of
+from ._results import STATUSES, Labelled, R, result_of
 from ._sources import is_geometric
 from ._start import start_request
 from ._task import Record, checked, described
@@ -50,7 +50,7 @@ class Labelling(Labelled):
     @property
     def node_status(self) -> Array:
         """For each node "given", "inferred", "unreached" or "uncertain"."""
-        return objects(["given", "inferred", "unreached", "uncertain"])[self.status_codes]
+        return objects(list(STATUSES))[self.status_codes]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

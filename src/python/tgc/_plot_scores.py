@@ -52,7 +52,8 @@ def _scored(
     names = list(dict.fromkeys([*actual.names, *predicted.known.names]))
     place = {name: index for index, name in enumerate(names)}
     guesses = np.array([*map(place.get, predicted.known.names), -1])[predicted.known.codes]
-    confidence, uncertain = (each[kept] if len(each) else each for each in predicted[2:])
+    columns = predicted.confidence, predicted.uncertain
+    confidence, uncertain = (each[kept] if len(each) else each for each in columns)
     return _Scored(names, actual.codes[kept], guesses[kept], confidence, uncertain.astype(bool))
 
 

@@ -16,6 +16,9 @@ from ._task import Record, description
 
 Status = Literal["optimal", "done", "limit", "interrupted"]
 
+#: A labelled node's status, by its code.
+STATUSES = "given", "inferred", "unreached", "uncertain"
+
 # The attributes of the columns that do not go by their own names.
 _ATTRIBUTES = {
     "node": "nodes",

@@ -11,7 +11,7 @@ from ._errors import InputError, warn
 from ._labels import Known, LabelsLike, known_labels, of_file, own_labels
 from ._native import core
 from ._nodes import Nodes, distinct, is_missing, optional_text, text
-from ._results import Labelled
+from ._results import STATUSES, Labelled
 from ._run import call
 from ._task import Record, run_plain
 
@@ -36,13 +36,19 @@ class Score:
     accepted: dict[str, Any] | None = None
 
 
+def moved(column: Array, at: Array, absent: int) -> Array:
+    """The entries at those places, with `absent` for the place -1. An empty column stays empty."""
+    return np.append(column, np.array(absent, column.dtype))[at] if len(column) else column
+
+
 class Predictions(NamedTuple):
-    """What a result says of each of its nodes. The last two may be empty."""
+    """What a result says of each of its nodes. The last three may be empty."""
 
     nodes: Nodes
     known: Known
-    confidence: Array
-    uncertain: Array
+    confidence: Array = np.empty(0)
+    uncertain: Array = np.empty(0, bool)
+    given: Array = np.empty(0, bool)
 
     def request(self) -> Record:
         return self.known.request() | {
@@ -54,13 +60,10 @@ class Predictions(NamedTuple):
         """For other nodes. One that is not listed here has no label."""
         if nodes is self.nodes:
             return self
-        at = self.nodes.names.find([text(one) for one in nodes.ids.tolist()])
-
-        def moved(column: Array, absent: int) -> Array:
-            return np.append(column, np.array(absent, column.dtype))[at] if len(column) else column
-
-        known = self.known._replace(codes=moved(self.known.codes, -1))
-        return Predictions(nodes, known, moved(self.confidence, 0), moved(self.uncertain, 0))
+        at = self.nodes.locate(nodes.ids, "result")
+        known = self.known._replace(codes=moved(self.known.codes, at, -1))
+        columns = self.confidence, self.uncertain, self.given
+        return Predictions(nodes, known, *(moved(column, at, 0) for column in columns))
 
 
 def labels_of(result: Labelled | LabelsLike, unlabelled: object) -> tuple[Nodes, Known]:
@@ -91,7 +94,7 @@ def _of_frame(frame: Any, nodes: Nodes, known: Known) -> Predictions:
         if not np.all((confidence >= 0) & (confidence <= 1)):
             warn(["result: a confidence is no number from 0 to 1, so the column is ignored"])
             confidence = np.empty(0)
-    return Predictions(nodes, known, confidence, statuses == "uncertain")
+    return Predictions(nodes, known, confidence, statuses == "uncertain", statuses == "given")
 
 
 def predictions_of(result: Labelled | LabelsLike, unlabelled: object) -> Predictions:
@@ -103,14 +106,14 @@ def predictions_of(result: Labelled | LabelsLike, unlabelled: object) -> Predict
         return Predictions(Nodes.named(names), of_file(read), read["confidence"], read["uncertain"])
     nodes, known = labels_of(result, unlabelled)
     if isinstance(result, Labelled):
-        uncertain = np.asarray(getattr(result, "node_status", np.empty(0, object)) == "uncertain")
+        statuses = getattr(result, "status_codes", np.empty(0))
+        uncertain, given = (statuses == STATUSES.index(word) for word in ("uncertain", "given"))
         confidence = getattr(result, "confidence", None)
-        return Predictions(
-            nodes, known, np.empty(0) if confidence is None else confidence, uncertain
-        )
+        confidence = np.empty(0) if confidence is None else confidence
+        return Predictions(nodes, known, confidence, uncertain, given)
     if _tables.is_table(result):
         return _of_frame(result, nodes, known)
-    return Predictions(nodes, known, np.empty(0), np.empty(0))
+    return Predictions(nodes, known)
 
 
 def _listed(names: list[str], nodes: Array, codes: Array, values: Array) -> Record:
