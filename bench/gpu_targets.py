@@ -15,7 +15,12 @@ CHECKS = {
     "tests": "All GPU tests pass",
     "sanitizer": "compute-sanitizer is clean",
     "repeats": "Runs repeat exactly",
+    "same-clusters": "All-nodes clusters are the same on the CPU and the GPU",
 }
+
+#: A clustering below this has not found the planted blocks, and its time counts for nothing.
+#: Joining two of the twenty blocks would give 0.95, and halving each would give 0.66.
+LEAST_ARI = 0.9
 
 
 @dataclass
@@ -36,6 +41,8 @@ class Target:
         timed_cut = self.step != "label" and self.column in ("solve s", "seconds", "speed-up")
         if timed_cut and not row.get("gap", 0) <= 1e-4:
             return f"stopped at gap {row['gap']:.2g}", "missed"
+        if not row.get("ARI", 1) >= LEAST_ARI:
+            return f"{measured}, with the wrong clusters", "missed"
         if self.least <= figure <= self.most:
             return measured, "met"
         return measured, "undecided" if capped else "missed"
@@ -61,6 +68,7 @@ def targets() -> Iterator[Target]:
         ]:
             yield Target(f"{step}-{name}", f"`{name}`, {title}", column, *bounds)
     yield Target("eigenpairs", "16 eigenpairs, 1e6 nodes: 3 times as fast as CuPy", "speed-up", 3)
+    yield Target("all-nodes", "All-nodes clustering, 1e8 edges: at most 20 s", "seconds", most=20)
 
 
 def verdict_of(outcomes: list[str]) -> str:
@@ -108,6 +116,8 @@ def rows(folder: Path) -> Iterator[Row]:
                 measured += beside_product(row, figures("product"))
             elif target.step == "features":
                 measured += f"; {cell(row['right, %'])}% right"
+            elif target.step == "all-nodes":
+                measured += f"; ARI {cell(row['ARI'])}, device share {cell(row['device share'])}"
         yield {"Target": target.title, "Measured": measured, "Verdict": verdict}
 
 

@@ -10,6 +10,7 @@ CALLS = [
     "",
     "repeats unfused eigenpairs",
     "features",
+    "all-nodes",
     "sanitizer",
     "peer",
     "billion-blocks",
@@ -81,3 +82,16 @@ def test_features_are_judged_on_time_and_on_memory(root, tmp_path):
     table = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     lines = (line for line in table.splitlines() if "128 features" in line)
     assert [line.split("|")[-2].strip() for line in lines] == ["met", "missed", "met"]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "ari", "verdict"), [(15, 0.99, "met"), (25, 0.99, "missed"), (15, 0.5, "missed")]
+)
+def test_a_clustering_must_be_both_fast_and_right(root, tmp_path, seconds, ari, verdict):
+    (tmp_path / "steps").write_text("same-clusters failed\nall-nodes passed\n")
+    row = {"seconds": seconds, "ARI": ari, "device share": 0.9}
+    (tmp_path / "all-nodes.json").write_text(json.dumps({"rows": [row]}))
+    command = [sys.executable, "-B", root / "bench/gpu_targets.py", tmp_path]
+    table = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    lines = (line for line in table.splitlines() if "All-nodes" in line)
+    assert [line.split("|")[-2].strip() for line in lines] == ["missed", verdict]
