@@ -11,6 +11,7 @@ from pathlib import Path
 from report import Row, WrongAnswerError, markdown, publish
 
 from . import beside_peers, growth, label_speed, suggest
+from .clusters import parts as clusters
 from .features import parts as features
 from .features.peers import PEERS
 from .loop import parts as loop
@@ -51,7 +52,13 @@ PARTS: dict[str, tuple[Callable[[Run], Iterable[Row]], Plot]] = {
         columns_as_bars("workload", ["label, s", "suggest, s"], "seconds"),
     ),
     "spectral": (beside_peers.spectral, columns_as_bars("graph", ["tgc", "scikit-learn"], "AMI")),
-    "all-nodes": (beside_peers.all_nodes, columns_as_bars("graph", ["tgc", "Leiden"], "AMI")),
+    "all-nodes": (clusters.accuracy, columns_as_bars("graph", clusters.METHODS, "AMI")),
+    "all-nodes-speed": (clusters.speed, bars("graph", "method", "over tgc's", log=True)),
+    "all-nodes-cliffs": (
+        clusters.cliffs,
+        columns_as_bars("shape", ["tgc, s", "Leiden, s"], "seconds"),
+    ),
+    "all-nodes-scale": (clusters.scale, columns_as_bars("workload", ["peak GB"], "GB")),
     "features-peers": (features.peers, columns_as_bars("graph", PEERS, "right, %")),
     "features-accuracy": (
         features.accuracy,
@@ -85,7 +92,7 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     add("--baseline", type=Path, metavar="TGC", help="an earlier tgc, to time `label` against")
     add("--quick", action="store_true", help="tiny generated graphs, to try the benchmark itself")
     add = parser.add_argument_group(
-        "for the parts on features, and on the labelling loop"
+        "for the parts on features, the labelling loop and all-nodes clustering"
     ).add_argument
     usual = FeatureOptions()
     add("--tgc", type=Path, default=BIN / "tgc", help="the program to measure (this checkout's)")

@@ -93,8 +93,3 @@ def spectral(run: Run) -> list[Row]:
     # The peer factorises the Laplacian, which takes minutes on the larger graphs.
     small = [path for path in with_classes(run) if (path / "edges.csv").stat().st_size < 2e6]
     return run.script("clustering.py", *small)
-
-
-def all_nodes(run: Run) -> list[Row]:
-    """All-nodes clustering, beside Leiden"""
-    return run.script("all_nodes.py", *with_classes(run))

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import mean, median
 
 import numpy as np
+from cluster_run import read_pairs
 from report import Row, solve_seconds
 from scipy import sparse
 
@@ -19,10 +20,6 @@ STAGES = ("folds", "near", "disagreement", "calibration", "mbo", "loose", "cut")
 def labelled_files(run: Run, kind: str, nodes: int, *flags: object) -> Path:
     labels = run.scratch / kind / "labels.csv"
     return run.generate(kind, nodes, "--labels", labels, "--per-class", 20, *flags)
-
-
-def read_pairs(path: Path) -> np.ndarray:
-    return np.loadtxt(path, np.int32, delimiter=",", skiprows=1, usecols=(0, 1))
 
 
 def peers_on_blocks(run: Run, nodes: int) -> Row:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from report import Row, cell
 
 from . import suggest
+from .clusters import targets as clusters
 from .features import targets as features
 
 #: A workload under this many edges fits a core's cache, and has no target.
@@ -98,4 +99,5 @@ def verdicts(results: Mapping[str, list[Row]]) -> Iterator[Row]:
         for column, least in (("right, %", 74.5), ("with sizes, %", 77.5)):
             yield at_least(column, row | {"workload": "accuracy suite"}, column, least)
     yield from suggest.verdicts(results)
+    yield from clusters.verdicts(results)
     yield from features.verdicts(results)

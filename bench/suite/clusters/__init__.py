@@ -1,0 +1,1 @@
+"""All-nodes clustering, beside Leiden, Louvain and Infomap."""
