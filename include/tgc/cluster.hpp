@@ -17,6 +17,9 @@ struct CutCriteria {
   double cut = 0;             ///< The weight between parts: half the sum of cut(S).
   double ratio_cut = 0;       ///< The sum of cut(S) / |S|.
   double normalized_cut = 0;  ///< The sum of cut(S) / vol(S), where a part with no edge adds 0.
+  /// The sum of (vol(S) - cut(S)) / V - (vol(S) / V)^2, where V is the graph's volume; 0 if that
+  /// is.
+  double modularity = 0;
 };
 
 /// `parts` has a number from 0 for each node, and may skip numbers. Otherwise it throws InputError.

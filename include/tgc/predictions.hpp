@@ -30,6 +30,7 @@ struct NamedPredictions {
   NodeNames names;
   Predictions predictions;
   std::vector<std::string> warnings;
+  bool of_clusters = false;  ///< Whether the header calls the labels clusters or communities.
 
   /// For the nodes of `others`. One that is not listed here has no label, and the confidence 0.
   [[nodiscard]] Predictions onto(const NodeNames& others) const;

@@ -56,6 +56,10 @@ struct Score {
   /// The scored nodes that have a label, in ten bins of equal size, the least sure first.
   std::vector<ReliabilityBin> reliability{};
   std::optional<AcceptedScore> accepted{};  ///< Set when some node is uncertain.
+
+  /// The adjusted Rand index, which both functions set: like `ami`, but from the pairs of nodes
+  /// that the two partitions put together or apart.
+  double ari = 0;
 };
 
 struct ScoreOptions {

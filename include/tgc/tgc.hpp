@@ -9,6 +9,7 @@
 #include "tgc/cluster.hpp"
 #include "tgc/constraints.hpp"
 #include "tgc/cut.hpp"
+#include "tgc/describe.hpp"
 #include "tgc/error.hpp"
 #include "tgc/expand.hpp"
 #include "tgc/explain.hpp"

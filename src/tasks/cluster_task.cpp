@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "src/tasks/cluster_summary.hpp"
 #include "src/tasks/run/solver_task.hpp"
 #include "tgc/error.hpp"
 
@@ -56,6 +57,7 @@ class ClusterTask final : public SolverTask {
                 "For normalized-cut: mean degrees added to each degree, against small dangling "
                 "clusters (default: the best of 0, 0.1 and 1)");
     options.add("--no-bound", &no_bound_, "Skip work that serves only the lower bound");
+    summary_.declare(options);
     const auto for_all_nodes = [](Option& option) { option.only_for("method", {kAllNodes}); };
     for_all_nodes(
         options
@@ -128,6 +130,8 @@ class ClusterTask final : public SolverTask {
                "The sum of each cluster's cut over its size");
     report.add("normalized_cut", result_.criteria.normalized_cut,
                "The sum of each cluster's cut over its volume");
+    report.add("modularity", result_.criteria.modularity,
+               "The share of the weight that is inside clusters, less what chance would put there");
     report.add("sizes", result_.sizes, "The clusters' sizes");
   }
 
@@ -174,6 +178,7 @@ class ClusterTask final : public SolverTask {
   }
 
   void write_more(Call& call) override {
+    summary_.write(call, result_.clusters);
     call.write_csv(sets_,
                    [&](CsvWriter& out) { write_seed_sets(out, from_seeds_.sets, call.names()); });
     if (!all_nodes() || call.with_files()) return;
@@ -218,6 +223,7 @@ class ClusterTask final : public SolverTask {
   std::string method_;
   std::optional<std::int32_t> parts_;
   bool no_bound_ = false;
+  ClusterSummary summary_;
   File sets_;
   File checkpoint_;
   SpectralClusterOptions spectral_;

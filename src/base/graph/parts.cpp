@@ -5,6 +5,35 @@
 #include <numeric>
 
 namespace tgc {
+namespace {
+
+/// Fewer are read in less time than it takes to wake a thread.
+constexpr Offset kEntriesWorthThreads = 30'000;
+
+struct NodeSums {
+  double cut = 0;
+  double degree = 0;
+};
+
+/// Without a branch or a store in the loops, the reads of the neighbours' parts overlap.
+NodeSums node_sums(const Graph& graph, std::span<const std::int32_t> partition, Node node) {
+  const std::int32_t own = partition[node];
+  const Neighbours neighbours = graph.neighbours(node);
+  if (graph.weights().empty()) {
+    Node crossing = 0;
+    for (const Node other : neighbours.nodes()) crossing += partition[other] != own ? 1 : 0;
+    return {static_cast<double>(crossing), static_cast<double>(neighbours.size())};
+  }
+  NodeSums sums;
+  for (const auto [other, weight] : neighbours) {
+    const int crosses = partition[other] != own ? 1 : 0;
+    sums.degree += weight;
+    sums.cut += crosses * weight;
+  }
+  return sums;
+}
+
+}  // namespace
 
 std::vector<double> node_degrees(const Graph& graph) {
   std::vector<double> degrees(graph.nodes());
@@ -14,18 +43,24 @@ std::vector<double> node_degrees(const Graph& graph) {
 }
 
 std::vector<PartSums> part_sums(const Graph& graph, std::span<const std::int32_t> partition,
-                                std::int32_t parts) {
+                                std::int32_t parts, double unit) {
+  // The threads measure this many nodes between two turns of adding, and their sums stay in cache.
+  constexpr Node kBatch = 8192;
   std::vector<PartSums> sums(parts);
-  for (Node node = 0; node < graph.nodes(); ++node) {
-    // Without a branch or a store in the loop, the reads of the neighbours' parts overlap.
-    PartSums own = sums[partition[node]];
-    ++own.nodes;
-    for (const auto [other, weight] : graph.neighbours(node)) {
-      const int crosses = partition[other] != partition[node] ? 1 : 0;
-      own.volume += weight;
-      own.cut += crosses * weight;
+  std::vector<NodeSums> batch(std::min(kBatch, graph.nodes()));
+  for (Node first = 0; first < graph.nodes(); first += kBatch) {
+    const Node count = std::min(kBatch, graph.nodes() - first);
+    const Offset entries = graph.offsets()[first + count] - graph.offsets()[first];
+#pragma omp parallel for schedule(dynamic, 64) if (entries > kEntriesWorthThreads)
+    for (Node place = 0; place < count; ++place) {
+      batch[place] = node_sums(graph, partition, first + place);
     }
-    sums[partition[node]] = own;
+    for (Node place = 0; place < count; ++place) {
+      PartSums& part = sums[partition[first + place]];
+      ++part.nodes;
+      part.cut += batch[place].cut / unit;
+      part.volume += batch[place].degree / unit;
+    }
   }
   return sums;
 }

@@ -20,8 +20,9 @@ struct PartSums {
 
 std::vector<double> node_degrees(const Graph& graph);
 
+/// Each node's sums are divided by `unit`, and added in the nodes' order whatever the threads.
 std::vector<PartSums> part_sums(const Graph& graph, std::span<const std::int32_t> partition,
-                                std::int32_t parts);
+                                std::int32_t parts, double unit = 1);
 
 /// The weight that leaves a set of distinct nodes, in time that follows its volume. `marks` has an
 /// entry for each node of the graph, and all are false before and after.

@@ -10,6 +10,7 @@ from ._arrays import Array
 from ._graph import GraphLike, as_graph, solve
 from ._keywords import ClusterKeywords, SpectrumKeywords
 from ._results import Labelled, Result, result_of
+from ._summary import summary_of
 from ._task import Record, checked, described
 
 if TYPE_CHECKING:
@@ -36,6 +37,9 @@ class ClusterResult(Labelled):
     cut: float
     ratio_cut: float
     normalized_cut: float
+    modularity: float | None = None
+    #: With `summary=True`, the columns of a table with a row for each cluster.
+    summary: dict[str, Array] | None = None
     # Of the methods that take k:
     lower_bound: float | None = None  #: On the method's criterion, for any k clusters.
     regularisation: float | None = None
@@ -66,6 +70,7 @@ def cluster(
         else:
             own = {"regularisation": report["options"]["regularisation"]}
         classes = np.arange(len(report["sizes"]))
+        own["summary"] = summary_of(answer, graph._nodes, classes)
         return result_of(ClusterResult, graph._nodes, answer, classes=classes, **own)
 
     return solve("cluster", graph, keywords, run, finish)

@@ -61,6 +61,7 @@ class ClusterKeywords(RunKeywords, total=False):
     method: ClusterMethod | None
     regularisation: float | None
     no_bound: bool | None
+    summary: bool | None
     balance: float | None
     cuts: ClusterCuts | None
     all_seeds: bool | None

@@ -21,6 +21,7 @@ struct Entry {
   bool present = true;
   std::vector<std::string> words = {};
   bool of_nodes = false;  ///< Whether the column's numbers are nodes, which a file has by name.
+  bool has_gaps = false;  ///< Whether -1 in the column stands for an empty field.
 
   /// An entry that is left out of this run is still part of the task's description.
   Entry& when(bool condition) {

@@ -14,7 +14,7 @@ ColumnWriter number_writer(CsvWriter& out, const Entry& column, const std::vecto
     const Number value = values[row];
     if constexpr (std::is_floating_point_v<Number>) {
       out.number(value);
-    } else if (column.words.empty()) {
+    } else if (column.words.empty() && !(column.has_gaps && value < 0)) {
       out.integer(value);
     } else {
       out.text(value < 0 ? std::string_view() : column.words[value]);
@@ -27,7 +27,8 @@ ColumnWriter column_writer(CsvWriter& out, const Entry& column, const NodeNames&
   const Value& held = column.value;
   if (column.of_nodes) {
     const auto& nodes = *held.get_if<std::vector<Node>>();
-    return {nodes.size(), [&](std::size_t row) { out.text(names[nodes[row]]); }};
+    return {nodes.size(),
+            [&](std::size_t row) { out.text(nodes[row] < 0 ? "" : names[nodes[row]]); }};
   }
   if (const auto* in = held.get_if<std::vector<std::int8_t>>())
     return number_writer(out, column, *in);
