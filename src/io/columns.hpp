@@ -37,6 +37,8 @@ inline constexpr auto kNodeNames =
     std::to_array<std::string_view>({"node", "nodeid", "id", "vertex", "nodes", "name"});
 inline constexpr auto kLabelNames = std::to_array<std::string_view>(
     {"label", "class", "labels", "category", "cluster", "community", "group"});
+/// Those of them that promise no meaning in the labels' names.
+inline constexpr auto kClusterNames = std::to_array<std::string_view>({"cluster", "community"});
 inline constexpr auto kConfidenceNames = std::to_array<std::string_view>({"confidence"});
 inline constexpr auto kStatusNames = std::to_array<std::string_view>({"status"});
 inline constexpr auto kProbabilityNames = std::to_array<std::string_view>({"probability"});
@@ -46,6 +48,9 @@ inline constexpr auto kHighNames = std::to_array<std::string_view>({"high", "max
 /// What data frames call the column of their row numbers, when they call it anything.
 inline constexpr auto kIndexNames = std::to_array<std::string_view>({"", "index", "unnamed0"});
 inline constexpr auto kFirstAxisNames = std::to_array<std::string_view>({"x"});
+
+inline constexpr std::array kLabelSchema{Column{kNodeNames},
+                                         Column{.names = kLabelNames, .may_be_left_off = true}};
 
 /// The columns by which a table of points or features shows its separator, and those of an edge
 /// list.

@@ -2,13 +2,13 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <functional>
-#include <map>
 #include <unordered_map>
 
 #include "src/io/id_coder.hpp"
+#include "src/io/preview.hpp"
 #include "src/io/table.hpp"
 #include "src/io/text.hpp"
+#include "src/io/text_coder.hpp"
 #include "tgc/io.hpp"
 #include "tgc/naming.hpp"
 #include "tgc/predictions.hpp"
@@ -16,8 +16,8 @@
 namespace tgc {
 namespace {
 
-constexpr std::array kLabelSchema{io::Column{io::kNodeNames},
-                                  io::Column{.names = io::kLabelNames, .may_be_left_off = true}};
+using io::kLabelSchema;
+
 constexpr std::array kPredictionSchema{
     kLabelSchema[0], kLabelSchema[1],
     io::Column{.names = io::kConfidenceNames, .required = false, .is_extra = true},
@@ -33,22 +33,18 @@ class LabelCollector {
     if (node == std::ssize(given_)) given_.emplace_back();
     const std::string_view label = row.text(1);
     if (label.empty()) return;
-    auto entry = index_of_.find(label);
-    if (entry == index_of_.end()) {
-      entry = index_of_.emplace(label, static_cast<std::int32_t>(classes_.size())).first;
-      classes_.emplace_back(label);
-    }
+    const std::int32_t index = classes_.code(label);
     Given& given = given_[node];
-    if (given.index == kUnlabelled) given = {entry->second, row.line()};
-    if (given.index != entry->second) {
+    if (given.index == kUnlabelled) given = {index, row.line()};
+    if (given.index != index) {
       row.fail(fmt::format("node {} has the label {} here, but {} on line {}",
                            io::shown(row.text(0)), io::shown(label),
-                           io::shown(classes_[given.index]), given.line));
+                           io::shown(classes_.texts()[given.index]), given.line));
     }
   }
 
   [[nodiscard]] Labels finish() const {
-    Labels labels{classes_, {}};
+    Labels labels{classes_.texts(), {}};
     labels.of_node.reserve(given_.size());
     for (const Given& given : given_) labels.of_node.push_back(given.index);
     return sort_classes(std::move(labels));
@@ -61,8 +57,7 @@ class LabelCollector {
   };
 
   std::vector<Given> given_;
-  std::vector<std::string> classes_;  ///< In order of first appearance.
-  std::map<std::string, std::int32_t, std::less<>> index_of_;
+  io::TextCoder classes_;
 };
 
 /// `values` in the order of the nodes, where `nodes` has the node of each. It may be empty.
@@ -136,7 +131,11 @@ NamedLabels read_labels(const std::filesystem::path& path) {
 NamedPredictions read_predictions(const std::filesystem::path& path) {
   io::Table table(path, kLabelSchema);
   table.widen(kPredictionSchema);
-  return read_listed(table);
+  NamedPredictions read = read_listed(table);
+  const io::Dialect& dialect = table.dialect();
+  const io::PreviewRow header{dialect.header, dialect.header.size()};
+  read.of_clusters = io::find_column(header, io::kClusterNames) == dialect.positions[1];
+  return read;
 }
 
 EarlierResult read_earlier_result(const std::filesystem::path& path, const NodeNames& names) {

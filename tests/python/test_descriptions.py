@@ -27,7 +27,7 @@ RUNS = {
     "expand": ["edges.csv --labels one.csv --balance 0.5"],
     "spectrum": ["edges.csv -k 2"],
     "bound": [f"{PROBLEM} --steps 2", f"{PROBLEM} --steps 2 --capacity"],
-    "score": ["labels.csv --truth labels.csv", "one.csv --truth one.csv"],
+    "score": ["labels.csv --truth labels.csv --graph edges.csv", "one.csv --truth one.csv"],
     "graph": ["edges.csv"],
     "generate": ["moons --size 20"],
     "info": [""],

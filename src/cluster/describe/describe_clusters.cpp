@@ -107,9 +107,10 @@ class ClusterDescriber {
     }
     Heaviest<ClusterDescription::kNearest> nearest;
     for (const std::int32_t part : ties.keys()) {
-      if (part < parts_.clusters()) nearest.offer(parts_.numbers[part], ties[part]);
+      if (part < parts_.clusters()) nearest.offer(part, ties[part]);
     }
     ties.clear();
+    for (std::int32_t& part : nearest.items) part = part < 0 ? part : parts_.numbers[part];
     Heaviest<ClusterDescription::kCentral> central;
     for (const Node node : members_[cluster]) central.offer(node, inside_[node]);
 

@@ -27,10 +27,10 @@ from ._score import Score, score
 from ._suggest import suggest
 
 
-def _score_job(_graph: Graph, result: Any, truth: Any, **keys: Any) -> Score:
-    """A score needs no graph, and ends too soon to be watched."""
+def _score_job(on: Graph, result: Any, truth: Any = None, **keys: Any) -> Score:
+    """A score ends too soon to be watched. With a truth it uses the graph only for a summary."""
     own = {key: keys[key] for key in keys.keys() - {"threads", "progress", "time_limit"}}
-    return score(result, truth, **own)
+    return score(result, truth, graph=on if truth is None or own.get("summary") else None, **own)
 
 
 _COMMANDS: dict[str, Callable[..., Any]] = {

@@ -1,4 +1,4 @@
-"""Compares a result with the truth."""
+"""Compares a result with the truth, or judges its clusters on their graph."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -8,23 +8,28 @@ import numpy as np
 from . import _tables
 from ._arrays import Array, PathLike, as_column, existing, is_path, real
 from ._errors import InputError, warn
-from ._labels import Known, LabelsLike, known_labels, of_file, own_labels
+from ._graph import Graph, GraphLike, as_graph
+from ._labels import Known, LabelsLike, known_labels, of_file, own_labels, pairs_of
 from ._native import core
 from ._nodes import Nodes, distinct, is_missing, optional_text, text
 from ._results import STATUSES, Labelled
 from ._run import call
+from ._summary import summary_of
 from ._task import Record, run_plain
 
 
 @dataclass(frozen=True)
 class Score:
-    accuracy: float
-    ami: float  #: Adjusted mutual information, which ignores the classes' names.
-    scored: int
-    wrong: int  #: Includes the unlabelled.
-    unlabelled: int
+    """The figures up to `ari` need a truth, and the others a graph. Without, they are None."""
+
+    accuracy: float | None | None
+    ami: float | None  #: Adjusted mutual information, which ignores the classes' names.
+    scored: int | None
+    wrong: int | None  #: Includes the unlabelled.
+    unlabelled: int | None
     #: For each: name, nodes, predicted, correct, precision, recall, f1 and average_precision.
-    classes: list[dict[str, Any]]
+    #: It is empty if there are more than 100,000.
+    classes: list[dict[str, Any]] | None
     macro_f1: float | None = None
     #: Of the positive class, or of the rarer of two, or else the mean over the classes.
     average_precision: float | None = None
@@ -34,6 +39,16 @@ class Score:
     reliability: list[dict[str, Any]] | None = field(default=None, repr=False)
     #: If some nodes are uncertain, of the others with a label: their nodes, share and accuracy.
     accepted: dict[str, Any] | None = None
+    ari: float | None = None  #: The adjusted Rand index, which also ignores the names.
+    modularity: float | None = None
+    mean_conductance: float | None = None  #: Weighted by the clusters' volumes.
+    median_conductance: float | None = None
+    worst_conductance: float | None = None
+    clusters: int | None = None
+    disconnected: int | None = None  #: The clusters that are not connected.
+    unclustered: int | None = None  #: The graph's nodes that are in no cluster.
+    #: With `summary=True`, the columns of a table with a row for each cluster.
+    summary: dict[str, Array] | None = field(default=None, repr=False, compare=False)
 
 
 def moved(column: Array, at: Array, absent: int) -> Array:
@@ -163,28 +178,53 @@ def _probabilities_of(given: Any, result: Any, predicted: Predictions) -> Record
 
 
 def true_classes(
-    predicted: Predictions, truth: LabelsLike, labels: LabelsLike | None, unlabelled: object
+    predicted: Predictions,
+    truth: Labelled | LabelsLike,
+    labels: LabelsLike | None,
+    unlabelled: object,
 ) -> tuple[Known, Known | None]:
     """The truth and the given labels, on the result's nodes."""
     true_mark = None if text(unlabelled) in predicted.known.names else unlabelled
     given = None if labels is None else known_labels(labels, predicted.nodes, unlabelled)
+    if isinstance(truth, Labelled):
+        return predictions_of(truth, true_mark).onto(predicted.nodes).known, given
     return known_labels(truth, predicted.nodes, true_mark, "truth"), given
 
 
-def score_of(predicted: Predictions, actual: Known, given: Known | None, **more: Any) -> Score:
+def score_of(
+    predicted: Predictions,
+    actual: Known | None,
+    given: Known | None,
+    graph: Graph | None = None,
+    **more: Any,
+) -> Score:
+    result = predicted.request()
+    if graph is not None:
+        result["places"] = graph._nodes.locate(predicted.nodes.ids, "result").astype(np.int32)
     keywords = {
-        "result": predicted.request(),
-        "truth": actual.request(),
+        "result": result,
+        "truth": None if actual is None else actual.request(),
         "labels": None if given is None else given.request(),
     }
-    report = run_plain("score", keywords | more)["report"]
-    return Score(**{name: report.get(name) for name in Score.__annotations__})
+    answer = run_plain("score", keywords | more, graph)
+    figures = answer["report"]
+    warn(figures["warnings"])
+    if graph is not None:
+        figures["summary"] = summary_of(answer, graph._nodes, predicted.known.classes)
+    return Score(**{name: figures.get(name) for name in Score.__annotations__})
+
+
+def _names_its_nodes(result: Any) -> bool:
+    whole = isinstance(result, Labelled) or is_path(result) or _tables.is_table(result)
+    return whole or pairs_of(result) is not None
 
 
 def score(
     result: Labelled | LabelsLike,
-    truth: LabelsLike,
+    truth: Labelled | LabelsLike | None = None,
     *,
+    graph: GraphLike | None = None,
+    summary: bool = False,
     labels: LabelsLike | None = None,
     probabilities: Array | PathLike | Any = None,
     positive: object = None,
@@ -192,16 +232,39 @@ def score(
 ) -> Score:
     """Compares a result with the truth, on the result's nodes that have a true class.
 
+    truth: the true classes, or another clustering.
+    graph: judges the result's clusters on it, which needs no truth. An array is then in the order
+        of `graph.nodes`.
+    summary: with a graph, also describes each cluster.
     labels: the labels that were given; their nodes are left out.
     probabilities: what ranks the nodes for the average precision: a frame or file of
         `node,label,probability`, or an array with a column for each of the result's classes. By
         default it is the result's own probabilities, or else its confidence.
     positive: scores this class against all others together.
     """
-    predicted = predictions_of(result, unlabelled)
+    graph = None if graph is None else as_graph(graph)
+    if graph is None or _names_its_nodes(result):
+        predicted = predictions_of(result, unlabelled)
+    else:
+        known = known_labels(result, graph._nodes, unlabelled, "result")
+        predicted = Predictions(graph._nodes, known)
+    if truth is None:
+        keywords = {"labels": labels, "probabilities": probabilities}
+        # The task refuses what needs a truth.
+        return score_of(
+            predicted,
+            None,
+            None,
+            graph,
+            summary=summary,
+            positive=optional_text(positive),
+            **keywords,
+        )
     return score_of(
         predicted,
         *true_classes(predicted, truth, labels, unlabelled),
+        graph,
+        summary=summary,
         probabilities=_probabilities_of(probabilities, result, predicted),
         positive=optional_text(positive),
     )

@@ -69,7 +69,7 @@ std::string describe_job(BatchJob& job, std::map<std::string, std::optional<std:
   for (std::string entry; released >> entry;) {
     const std::size_t equals = entry.find('=');
     const Option* found = job.options().find(entry.substr(0, equals));
-    if (found == nullptr) continue;  // A score has no graph.
+    if (found == nullptr) continue;  // A score has no device or seed.
     const Option& option = *found;
     list(option, equals == std::string::npos ? given_text(&option)
                  : option.is_given()         ? option.given().spelling()

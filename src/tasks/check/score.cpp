@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "src/io/classes.hpp"
-#include "src/tasks/check/mutual_information.hpp"
+#include "src/tasks/check/agreement.hpp"
 #include "tgc/error.hpp"
 
 namespace tgc {
@@ -79,7 +79,9 @@ Score score(const Labels& predicted, const Labels& truth, const Labels& given) {
 
   result.wrong = result.nodes - correct;
   result.accuracy = share_of(correct, result.nodes);
-  result.ami = check::adjusted_mutual_information(true_groups, predicted_groups);
+  const check::Agreement agreement = check::agreement_of(true_groups, predicted_groups);
+  result.ami = agreement.ami;
+  result.ari = agreement.ari;
   double present = 0;
   for (ClassScore& one : result.classes) {
     one.precision = share_of(one.correct, one.predicted);

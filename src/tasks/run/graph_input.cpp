@@ -45,11 +45,10 @@ void check_points(Options& options) {
   }
 }
 
-void GraphInput::declare(Options& options, bool required) {
+void GraphInput::declare(Options& options, bool required, const char* flags) {
   if (!options.with_files()) return;
   options
-      .input("GRAPH", graph_,
-             "Rows of source,target[,weight], a graph in another format, or points")
+      .input(flags, graph_, "Rows of source,target[,weight], a graph in another format, or points")
       .require(required);
   options.input("--nodes", nodes_, "A file whose first column names nodes, with or without edges");
   options.add("--format", &reading_.format,

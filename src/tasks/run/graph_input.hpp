@@ -8,7 +8,7 @@ namespace tgc::tasks {
 class GraphInput {
  public:
   /// In memory the caller has the graph already, so there is nothing to declare or check.
-  void declare(Options& options, bool required = true);
+  void declare(Options& options, bool required = true, const char* flags = "GRAPH");
   void check(Options& options);
 
   [[nodiscard]] bool given() const { return graph_.given(); }
