@@ -9,6 +9,7 @@
 #include "src/io/formats/npy.hpp"
 #include "tgc/class_sizes.hpp"
 #include "tgc/error.hpp"
+#include "tgc/export.hpp"
 #include "tgc/io.hpp"
 #include "tgc/points.hpp"
 #include "tgc/predictions.hpp"
@@ -40,6 +41,15 @@ void read_label_bytes(std::string_view bytes) {
   promise(all_finite(predicted.predictions.confidence), "confidences are finite");
   check_labels(read_earlier_result(file.path(), fixed_graph().names).labels, fixed_graph().names);
   check_labels(read_labels(file.path(), fixed_graph().names), fixed_graph().names);
+}
+
+void read_attribute_bytes(std::string_view bytes) {
+  const NodeNames& names = fixed_graph().names;
+  const ResultAttributes read = read_attributes(MemoryFile(bytes).path(), names);
+  for (const NodeAttribute& attribute : read.attributes) {
+    promise(!attribute.name.empty(), "an attribute has a name");
+    if (const auto* labels = std::get_if<Labels>(&attribute.values)) check_labels(*labels, names);
+  }
 }
 
 void read_size_bytes(std::string_view bytes) {
@@ -144,6 +154,10 @@ std::vector<Target> table_targets() {
        read_label_bytes,
        {"node,label\n1,x\na,\"y, z\"\n2,\n", "1\t-1\r\n3\t1e0\r\n2\r\n",
         "node,label,confidence,status\n1,x,1,given\n2,y,0.5,uncertain\n"}},
+      {"attributes",
+       read_attribute_bytes,
+       {"node,cluster,confidence,note\n1,0,0.5,x\na,1,,\"y, z\"\n9,1,1,\n", "1\tx\r\n2\r\n",
+        ";id;score\n0;3;0,25\n"}},
       {"sizes",
        read_size_bytes,
        {"label;low;high\na;0,25;50%\nb;;1\n", "1,30\na,12\n", "class percent\nb 40\n"}},

@@ -1,4 +1,5 @@
-// Writing a graph in any format that tgc reads. docs/guides/files.md describes them.
+// Writing a graph in any format that tgc reads, or as GEXF or GraphML. docs/guides/files.md
+// describes them.
 #pragma once
 
 #include <filesystem>
@@ -11,7 +12,7 @@
 namespace tgc {
 
 /// The format that a path's ending stands for, before any `.gz`: "tgc", "mtx", "metis", "npz",
-/// "tsv", one that tgc cannot write such as "gml", or else "csv".
+/// "tsv", "gexf", "graphml", one that tgc cannot write such as "gml", or else "csv".
 std::string format_of(const std::filesystem::path& path);
 
 /// Writes the graph and its names; the caller commits the file. Returns warnings, such as that the

@@ -13,6 +13,7 @@
 #include "tgc/error.hpp"
 #include "tgc/expand.hpp"
 #include "tgc/explain.hpp"
+#include "tgc/export.hpp"
 #include "tgc/features.hpp"
 #include "tgc/generate.hpp"
 #include "tgc/graph.hpp"

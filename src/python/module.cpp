@@ -35,7 +35,7 @@ NB_MODULE(_core, module) {      // NOLINT
   nb::set_leak_warnings(false);
   nb::register_exception_translator(raise_in_python);
   for (const auto bind :
-       {bind_runs, bind_graphs, bind_names, bind_points, bind_features, bind_tasks}) {
+       {bind_runs, bind_graphs, bind_names, bind_points, bind_features, bind_export, bind_tasks}) {
     bind(module);
   }
 }

@@ -1,10 +1,11 @@
-// graph: converts a graph, or builds one from points.
+// graph: converts a graph, exports it with a result, or builds one from points.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "src/tasks/run/graph_input.hpp"
 #include "tgc/error.hpp"
+#include "tgc/export.hpp"
 #include "tgc/graph_file.hpp"
 
 namespace tgc::tasks {
@@ -12,17 +13,20 @@ namespace {
 
 class GraphTask final : public Definition {
   [[nodiscard]] About about() const override {
-    return {"graph", "Convert a graph, or build one from points",
+    return {"graph", "Convert a graph, export it with a result, or build one from points",
             "tgc graph points.npy --knn 10 --metric cosine -o graph.tgc"};
   }
 
   void declare() override {
     graph_.declare(options);
     options.add("--to", &format_, "The output's format (default: by its ending, else csv)")
-        .one_of({"csv", "tsv", "tgc", "mtx", "metis", "npz"});
+        .one_of({"csv", "tsv", "tgc", "mtx", "metis", "npz", "gexf", "graphml"});
+    options
+        .input("--result", result_, "A result or labels, whose columns the nodes get as attributes")
+        .only_for("to", {"gexf", "graphml"});
     declare_device(options, device_);
     options.add("--time-limit", &time_limit_,
-                "Seconds after which reading or a search is given up");
+                "Seconds after which reading, a search or an export is given up");
   }
 
   void check() override {
@@ -36,11 +40,20 @@ class GraphTask final : public Definition {
 
   Outcome run(Call& call) override {
     graph_.read(call, device_);
-    call.end_phase("read");
     const NamedGraph& input = call.input;
+    const ResultAttributes result =
+        result_.given() ? read_attributes(result_.path, input.names) : ResultAttributes();
+    for (const std::string& warning : result.warnings) call.warn(warning);
+    call.end_phase("read");
     if (format_ == "csv" || format_ == "tsv") {
       const auto rows = [&](CsvWriter& out) { write_graph(out, input.graph, input.names); };
       call.write_csv(common.output, rows, format_ == "tsv" ? '\t' : ',');
+    } else if (format_ == "gexf" || format_ == "graphml") {
+      call.write_file(common.output, [&](OutputFile& file) {
+        const Status status = export_graph(file, input.graph, input.names, result.attributes,
+                                           format_, call.control());
+        if (status != Status::kDone) throw StoppedEarly("stopped before the export was complete");
+      });
     } else {
       call.write_file(common.output, [&](OutputFile& file) {
         for (const std::string& warning : save_graph(file, input, format_)) call.warn(warning);
@@ -51,6 +64,7 @@ class GraphTask final : public Definition {
   }
 
   GraphInput graph_;
+  File result_;
   std::string format_;
   DeviceKind device_ = DeviceKind::kAuto;
   std::optional<double> time_limit_;

@@ -79,7 +79,8 @@ def test_two_clusterings_are_compared(printed, pair):
     expected = adjusted_mutual_info_score(first, second), adjusted_rand_score(first, second)
     for files in (("first.csv", "second.csv"), ("second.csv", "first.csv")):
         words, report = printed(files[0], "--truth", files[1])
-        assert words[:2] == ["ami", "ari"] and "accuracy" in words
+        assert words[:2] == ["ami", "ari"]
+        assert "accuracy" in words
         assert (report["ami"], report["ari"]) == pytest.approx(expected, abs=1e-9)
         assert report["accuracy"] == np.mean(first == second)
     score = tgc.score(first, second)
@@ -124,7 +125,8 @@ def test_every_front_end_judges_clusters_on_their_graph(cli, printed, network, d
     assert 0 < expected["disconnected"] < expected["clusters"]
 
     words, report = printed("c.csv", "--graph", "edges.csv", "--summary", "s.csv")
-    assert words == list(expected) and "accuracy" not in report
+    assert words == list(expected)
+    assert "accuracy" not in report
     summary = pd.read_csv("s.csv")
     assert list(summary.cluster) == sorted(set(clusters.values()))
     assert set(summary.nearest_1) <= set(summary.cluster)

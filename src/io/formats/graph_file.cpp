@@ -12,6 +12,7 @@
 #include "src/io/node_names.hpp"
 #include "src/io/text.hpp"
 #include "tgc/error.hpp"
+#include "tgc/export.hpp"
 
 namespace tgc {
 namespace {
@@ -107,6 +108,10 @@ std::vector<std::string> save_graph(OutputFile& file, const NamedGraph& graph,
     io::write_tgc(file, graph.graph, graph.names);
     return {};
   }
+  if (format == "gexf" || format == "graphml") {
+    export_graph(file, graph.graph, graph.names, {}, format);
+    return {};
+  }
   if (format == "mtx") {
     io::write_matrix_market(file, graph.graph);
   } else if (format == "metis") {
@@ -114,8 +119,9 @@ std::vector<std::string> save_graph(OutputFile& file, const NamedGraph& graph,
   } else if (format == "npz") {
     io::write_npz(file, graph.graph);
   } else {
-    throw UsageError(fmt::format("tgc writes a graph as csv, tsv, tgc, mtx, metis or npz, not {}",
-                                 io::shown(format)));
+    throw UsageError(
+        fmt::format("tgc writes a graph as csv, tsv, tgc, mtx, metis, npz, gexf or graphml, not {}",
+                    io::shown(format)));
   }
 
   std::vector<std::string> warnings;

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _sources
 from ._arrays import Array, PathLike, is_path, real, vector
 from ._errors import InputError, Interrupted, warn
+from ._export import attributes_of
 from ._keywords import PointsDevice as DeviceName
 from ._keywords import PointsKeywords, PointsWeights
 from ._native import core, extra
@@ -178,9 +179,22 @@ class Graph:
         arrays = (values, neighbours.astype(index), offsets.astype(index))
         return extra("scipy.sparse", "scipy").csr_array(arrays, shape=(self.n_nodes,) * 2)
 
-    def save(self, path: PathLike, format: str = "auto") -> None:
-        """Writes the whole file or none of it, by default in the format of its ending."""
-        warn(call(lambda: core.save_graph(path, self._rows, self._nodes.names, format)))
+    def save(self, path: PathLike, format: str = "auto", *, result: Any = None) -> None:
+        """Writes the whole file or none of it, by default in the format of its ending.
+
+        result: for "gexf" and "graphml": a result, a frame or file with a row for each node, or
+            labels in any form. The nodes get its columns as attributes.
+        """
+        named = self._rows, self._nodes.names
+        if result is None:
+            warn(call(lambda: core.save_graph(path, *named, format)))
+            return
+        attributes = attributes_of(result, self._nodes)
+        warn(
+            search(
+                Run(None, False), lambda at: core.export_graph(path, *named, attributes, format, at)
+            )
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self._rows.rows(), self._nodes, self._counts, self._device_name)
@@ -216,7 +230,7 @@ def solve(task: str, graph: Graph, keywords: Record, run: Run, finish: Callable[
 
 
 def search(run: Run, work: Callable[[core.Monitor], T]) -> T:
-    """A search for neighbours that is stopped has no result."""
+    """For work that has no result if it is stopped, such as a search for neighbours."""
     try:
         return run(work)
     except Interrupted:

@@ -56,7 +56,7 @@ def decode(classes: Array, codes: Array) -> Array:
     return padded[codes]
 
 
-def _encode(values: Array, marker: object) -> Known:
+def encode(values: Array, marker: object) -> Known:
     """Few nodes have labels, so the work is done on those alone."""
     if values.dtype.kind in "biuf":
         at = np.flatnonzero(values != (marker if isinstance(marker, Real) else np.nan))
@@ -139,14 +139,14 @@ def known_labels(
     if rows is not None:
         values = as_column(rows[1], what)
         full = rows[1] is labels and len(values) in (len(nodes), len(before))
-        known = _encode(values, unlabelled if full else None)
+        known = encode(values, unlabelled if full else None)
         return _scatter(known, nodes.find(rows[0], what), nodes, what)
     if isinstance(labels, set | frozenset):
         raise TypeError(f"{what} must be an array, a dict, a Series, a frame or a path, not a set")
     values = as_column(labels.tolist() if np.ma.is_masked(labels) else labels, what)
     covered = before if len(values) == len(before) else nodes
     covered.check_aligned(values, what)
-    known = _encode(values, unlabelled)
+    known = encode(values, unlabelled)
     if what == "labels" and known.names == ["0", "1"] and unlabelled == -1:
         others = np.count_nonzero(known.codes)
         if len(values) > 11 * others and known.codes.min() < 0:

@@ -60,6 +60,15 @@ def label_columns(table: Any) -> list[Array]:
     return _columns(table, _pick(_names(table), "node", "label", None))
 
 
+def node_columns(table: Any) -> tuple[Array, dict[str, Array]]:
+    """The ids, and every other column by its name."""
+    names = _names(table)
+    place = core.find_column([str(name) for name in names], _ROLES.index("node"))
+    key = _pick(names, "node", "label", None)[0] if place is None else names[place]
+    columns = dict(zip(names, _columns(table, names), strict=True))
+    return columns.pop(key), {str(name): column for name, column in columns.items()}
+
+
 def named_column(table: Any, name: str) -> Array | None:
     return _columns(table, [name])[0] if name in _names(table) else None
 
