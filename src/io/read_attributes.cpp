@@ -50,7 +50,9 @@ class AttributeColumn {
   NodeAttribute finish() && {
     if (!numbers_.empty()) return {title_, std::move(numbers_)};
     std::vector<std::int32_t> clusters;
-    for (const std::string& text : coder_.texts()) {
+    for (std::string_view text : coder_.texts()) {
+      // A data frame writes its integers so, once one of them is missing.
+      if (text.ends_with(".0")) text.remove_suffix(2);
       clusters.push_back(io::parse_small_id(text).value_or(-1));
     }
     if (!is_among(title_, io::kClusterNames) || std::ranges::count(clusters, -1) > 0) {
@@ -88,8 +90,9 @@ ResultAttributes read_attributes(const std::filesystem::path& path, const NodeNa
       continue;
     dialect.positions.push_back(at);
     schema.push_back({.names = {&roles[at], 1}, .may_be_left_off = true, .is_extra = !is_label});
-    // Labels may stand under any title, but `suggest` writes scores in their place.
-    const bool of_numbers = is_label ? titles[at] == "score" : is_among(titles[at], kNumberNames);
+    // A table of `node,value` may well hold labels.
+    const bool of_numbers =
+        is_among(titles[at], kNumberNames) && !(is_label && titles[at] == "value");
     columns.emplace_back(titles[at].empty() ? "label" : titles[at], of_numbers, names.size());
   }
 

@@ -116,6 +116,16 @@ def test_no_column_hides_another():
     assert opened("out.graphml")["7"] == {key: (text, str) for key, text in texts.items()}
 
 
+@pytest.mark.parametrize(
+    ("title", "field", "value"),
+    [("cluster", "3.0", 3), ("cluster", "03", "03"), ("confidence", "1", 1.0), ("value", "x", "x")],
+)
+def test_a_single_column_has_the_type_of_its_title(title, field, value):
+    write("result.csv", [("node", title), ("7", field)])
+    tgc.Graph("edges.csv").save("out.gexf", result="result.csv")
+    assert opened("out.gexf")["7"] == {title: (value, type(value))}
+
+
 def test_nodes_that_the_graph_lacks_draw_a_warning():
     frame = pd.DataFrame({"node": ["7", "stranger"], "cluster": [4, 5]})
     frame.to_csv("result.csv", index=False)
