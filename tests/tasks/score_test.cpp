@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "src/tasks/check/mutual_information.hpp"
+#include "src/tasks/check/agreement.hpp"
 #include "tgc/error.hpp"
 
 namespace tgc {
@@ -109,7 +109,7 @@ TEST(Score, AmiAgreesWithScikitLearn) {
       predicted.push_back(
           static_cast<std::int32_t>((i % one.step == 0 ? i * i / 7 : truth.back()) % one.groups));
     }
-    EXPECT_NEAR(check::adjusted_mutual_information(truth, predicted), one.ami, 1e-9) << one.items;
+    EXPECT_NEAR(check::agreement_of(truth, predicted).ami, one.ami, 1e-9) << one.items;
   }
 }
 
