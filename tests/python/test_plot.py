@@ -90,6 +90,8 @@ def test_the_command_draws_the_programs_files(cli):
     for arguments in (
         "labelling r.csv --points p.csv --labels l.csv",
         "labelling r.csv --graph g.csv",
+        "clusters r.csv --graph g.csv",
+        "clusters all.csv --graph g.csv --most 1",
         "convergence r.json",
         "spectrum s.csv",
         "bounds b.csv",
@@ -110,6 +112,7 @@ def test_the_command_draws_the_programs_files(cli):
         ("convergence s.csv -o old.png", 3, "s.csv"),
         ("neighbourhood s.csv -o old.png", 3, "'node'"),
         ("reliability s.csv --truth s.csv -o old.png", 3, "no confidence"),
+        ("clusters s.csv --graph s.csv --most 0 -o old.png", 2, "most"),
         ("spectrum s.csv -o s.csv", 2, ".png"),
         ("spectrum s.csv -o absent/new.png", 4, "absent"),
     ],

@@ -9,6 +9,7 @@ import numpy as np
 
 from ._arrays import Array, PathLike
 from ._errors import InputError
+from ._labels import Known
 from ._native import extra
 from ._results import Result
 
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 #: In inches, for the pictures that need more room than matplotlib's default.
-SIZES = {"confusion": (8.5, 7.5), "neighbourhood": (10.0, 7.5)}
+SIZES = {"confusion": (8.5, 7.5), "graph": (9.5, 8.0), "neighbourhood": (10.0, 7.5)}
+MOST_IN_LEGEND = 12
 
 
 def axes(ax: "Axes | None", kind: str = "") -> "Axes":
@@ -31,6 +33,37 @@ def palette() -> Array:
     """Twenty colours, the ten strongest first."""
     colours = extra("matplotlib", "matplotlib").colormaps["tab20"].colors
     return np.array([*colours[::2], *colours[1::2]])
+
+
+def hues() -> Array:
+    """The palette without its greys."""
+    colours: Array = palette()[np.ptp(palette(), axis=1) > 0]
+    return colours
+
+
+def by_size(known: Known) -> Array:
+    """The codes of the classes, the largest first."""
+    sizes = np.bincount(known.codes[known.codes >= 0], minlength=len(known.names))
+    return np.argsort(-sizes, kind="stable")
+
+
+def class_colours(known: Known) -> Array:
+    """A row for each class. Of more than a legend lists, none is grey and the largest differ."""
+    if len(known.names) <= MOST_IN_LEGEND:
+        return palette()[: len(known.names)]
+    colours: Array = hues()[np.argsort(by_size(known)) % len(hues())]
+    return colours
+
+
+def side_of(ax: "Axes", aspect: float = 1) -> float:
+    """In points, the height of the largest box that the axes hold, `aspect` times as wide."""
+    box = ax.get_window_extent()
+    return float(min(box.width / aspect, box.height) * 72 / ax.figure.dpi)
+
+
+def lines(ax: "Axes", ends: Array, **style: Any) -> None:
+    """`ends` has two points for each line."""
+    ax.add_collection(extra("matplotlib.collections", "matplotlib").LineCollection(ends, **style))
 
 
 def literal(name: str, longest: int = 24) -> str:

@@ -16,6 +16,7 @@ def _parser() -> argparse.ArgumentParser:
     kinds = parser.add_subparsers(dest="kind", required=True)
     for kind, source in (
         ("labelling", "the result of cut, label, expand or cluster"),
+        ("clusters", "the result of cluster, cut, label or expand, with its graph"),
         ("convergence", "the report of cut"),
         ("spectrum", "the result of spectrum"),
         ("bounds", "the result of bound"),
@@ -30,8 +31,13 @@ def _parser() -> argparse.ArgumentParser:
         if kind == "labelling":
             place = command.add_mutually_exclusive_group(required=True)
             place.add_argument("--points", type=Path, help="where the nodes lie")
-            place.add_argument("--graph", type=Path, help="for a spectral embedding")
+            place.add_argument("--graph", type=Path, help="for a layout of its nodes")
             command.add_argument("--labels", type=Path, help="the given labels, to ring")
+        elif kind == "clusters":
+            command.add_argument("--graph", type=Path, required=True, help="whose edges tie them")
+            command.add_argument(
+                "--most", type=int, default=argparse.SUPPRESS, help="the number of clusters to draw"
+            )
         elif source.endswith("the truth"):
             command.add_argument("--truth", type=Path, required=True, help="rows of node,label")
             command.add_argument("--labels", type=Path, help="the given labels, to leave out")
@@ -43,7 +49,7 @@ def run(arguments: list[str]) -> int:
     options = vars(_parser().parse_args(arguments))
     kind, output = options.pop("kind"), options.pop("output")
     figure = extra("matplotlib.figure", "matplotlib").Figure(
-        SIZES.get(kind), layout="constrained", dpi=150
+        SIZES.get("graph" if options.get("graph") else kind), layout="constrained", dpi=150
     )
     code = 3
     try:

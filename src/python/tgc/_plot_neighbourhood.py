@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ._arrays import PathLike
-from ._drawing import axes, literal, numbers, palette, table_columns
+from ._drawing import axes, hues, literal, numbers, table_columns
 from ._errors import InputError
 from ._explain import ExplainResult
 from ._nodes import is_missing, text
@@ -111,8 +111,7 @@ def _class_colours(ax: "Axes", dots: list[_Dot], tree: list[_Dot]) -> dict[str, 
         [tree[0].label, *sorted((dot.label for dot in tree), key=around.__getitem__, reverse=True)]
     )
     named = [label for label in drawn if label]
-    strong = [colour for colour in palette() if np.ptp(colour) > 0]
-    colours: dict[str, Any] = dict(zip(named[:_MOST_COLOURS], strong, strict=False))
+    colours: dict[str, Any] = dict(zip(named[:_MOST_COLOURS], hues(), strict=False))
     entries = [(literal(label), colour, around[label]) for label, colour in colours.items()]
     others = around.total() - around[""] - sum(count for _, _, count in entries)
     if others or len(named) > _MOST_COLOURS:
