@@ -9,7 +9,7 @@ find_library(ZIP_LIBRARY zip REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp ${root}/src/io/formats/*.cpp ${root}/src/io/*.cpp)
 foreach(name base/fingerprint base/points base/graph/from_edges base/graph/graph base/graph/locality
-             base/graph/stored_rows cluster/all_nodes/checkpoint)
+             base/graph/stored_rows cluster/sets/checkpoint)
   list(APPEND sources ${root}/src/${name}.cpp)
 endforeach()
 add_executable(tgc-fuzz ${sources} ${root}/tests/support/temp_dir.cpp)

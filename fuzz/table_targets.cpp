@@ -5,7 +5,7 @@
 
 #include "fuzz/targets.hpp"
 #include "src/base/fingerprint.hpp"
-#include "src/cluster/all_nodes/checkpoint.hpp"
+#include "src/cluster/sets/checkpoint.hpp"
 #include "src/io/formats/npy.hpp"
 #include "tgc/class_sizes.hpp"
 #include "tgc/error.hpp"

@@ -99,10 +99,14 @@ struct AllNodesShape {
   double balance = 0;  ///< 0 too when it is left to the graph.
   bool all_seeds = false;
   int threads = 1;
+  bool levels = false;
+  bool sets = true;
 
   /// With this thread's count of threads.
   static AllNodesShape of(const AllNodesOptions& options) {
-    return {options.cuts, options.balance.value_or(0), options.all_seeds, tgc::threads()};
+    return {options.cuts,      options.balance.value_or(0),
+            options.all_seeds, tgc::threads(),
+            options.levels,    options.sets};
   }
 };
 

@@ -63,6 +63,10 @@ TGC_PORTABLE Offset whole_slices(Offset count) {
   return (count + kSliceWidth - 1) / kSliceWidth * kSliceWidth;
 }
 
+/// The threads in a GPU's block of items. Items differ in their work, and a small block frees its
+/// place as soon as its own have ended.
+inline constexpr int kItemThreads = 128;
+
 /// A map's rows are summed in tiles of this many.
 inline constexpr int kTileRows = 16 * kSliceWidth;
 

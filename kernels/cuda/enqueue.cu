@@ -29,8 +29,6 @@ __global__ void __launch_bounds__(grid::kBlockThreads, 2)
   }
 }
 
-/// Items differ in their work, and a small block frees its place as soon as its own have ended.
-constexpr int kItemThreads = 128;
 /// Without this, the compiler spills a register here and there to fit in one more block.
 constexpr int kFewestBlocks = 4;
 

@@ -18,12 +18,17 @@
 #include "kernels/items/conjugate_gradients.hpp"
 #include "kernels/items/diffusion.hpp"
 #include "kernels/items/embedding.hpp"
+#include "kernels/items/firmness.hpp"
+#include "kernels/items/local_moves.hpp"
 #include "kernels/items/mbo.hpp"
+#include "kernels/items/one_class.hpp"
+#include "kernels/items/parts.hpp"
 #include "kernels/items/probabilities.hpp"
 #include "kernels/items/rare_classes.hpp"
 #include "kernels/items/refinement.hpp"
 #include "kernels/items/rerun.hpp"
 #include "kernels/items/scores.hpp"
+#include "kernels/items/seed_sets.hpp"
 #include "kernels/items/shared_lanes.hpp"
 #include "kernels/items/sizes.hpp"
 #include "kernels/items/slices.hpp"
@@ -67,7 +72,12 @@ using ItemKernels = KernelList<
     WeighFeatures, KeyEntries, WriteTranspose, AddChunks<float>, AddChunks<double>, CentreEmbedding,
     GatherEmbedding, AverageNeighbours, LoadSmoothing, StoreSmoothed, NormaliseEmbedding,
     MarkClasses, PickBest, LevelGraphScores, BlendWitnesses, CoverMarked, FillFromNearest,
-    MergeComponents>;
+    MergeComponents,
+    // All-nodes clustering
+    MarkAggregates, PeakMembers, SplitAggregates, MeasureVolumes, SumByPart, StartAlone,
+    CountLinked, RestrictParts, MaskEntries, SumPartCuts, SumPartTotals, JoinWithinParts,
+    NameComponents, OfferMoves, ChooseLongMoves, MakeMoves, WakeNeighbours, WakeRows, StartMixing,
+    WeighMixing, JudgeMixing, BreakUpParts, FindOpenTies, GrowSeedSets, PriceMembers, MarkShed>;
 
 /// An item that walks a row or a row's lanes visits about this many elements.
 inline constexpr Offset kUsualEffort = 16;

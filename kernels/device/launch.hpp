@@ -16,6 +16,7 @@
 #include "kernels/ops/simplex.hpp"
 #include "kernels/ops/spectral.hpp"
 #include "kernels/ops/tall.hpp"
+#include "kernels/ops/walk.hpp"
 
 namespace tgc {
 
@@ -34,7 +35,7 @@ using CellKernels = KernelList<
     // Features
     SumRows<DenseTerms>, SumRows<TransposedTerms>, SumRows<SparseTerms>, SumRows<NeighbourTerms>,
     // Any algorithm
-    CopyLanes, ExtractLane, SumWeights, Invert>;
+    CopyLanes, ExtractLane, SumWeights, Invert, WalkStep>;
 
 // A kernel is compiled for any number of lanes, at each SIMD level and for a GPU. One that always
 // has the same number may be named below as well, which spares most of those copies.
@@ -42,7 +43,7 @@ using CellKernels = KernelList<
 template <class K>
 concept OneLaneKernel =
     KernelList<FindSimplexLevel, StepValues, StepEdges<false>, StepEdges<true>, StepMultipliers,
-               SumDoubles, CertifyEdges, ExtractLane, SumWeights, Invert>::kHas<K>;
+               SumDoubles, CertifyEdges, ExtractLane, SumWeights, Invert, WalkStep>::kHas<K>;
 
 /// These have the lanes of a panel, and keep nothing for each entry.
 template <class K>

@@ -92,6 +92,17 @@ struct JoinLoneRoots {
   }
 };
 
+/// Marks the numbers that some row has as its root.
+struct MarkAggregates {
+  View<const Node> root;
+  View<Offset> leads;  ///< Starts at 0.
+
+  template <class M>
+  TGC_PORTABLE void run(M m, Offset row) const {
+    if (m.load(root, row) >= 0) m.raise(leads, m.load(root, row), 1);
+  }
+};
+
 /// Replaces each row's root with its aggregate's number, which is also its key for a sort.
 struct NumberAggregates {
   View<const Offset> roots_before;
@@ -120,17 +131,50 @@ struct FindAggregateStarts {
   }
 };
 
+/// Over aggregates: the most members that one has.
+struct PeakMembers {
+  Members members;
+  View<Offset> most;
+
+  template <class M>
+  TGC_PORTABLE void run(M m, Offset aggregate) const {
+    m.raise(most, 0, m.load(members.end, aggregate) - m.load(members.first, aggregate));
+  }
+};
+
+/// Over the places of the sorted members: cuts the aggregates at every `run` places. Each piece's
+/// root is its first member.
+struct SplitAggregates {
+  View<const Node> aggregate_of;
+  Members members;
+  Offset run_length;
+  View<Node> root;
+
+  template <class M>
+  TGC_PORTABLE void run(M m, Offset place) const {
+    const Node row = m.load(members.rows, place);
+    const Node aggregate = m.load(aggregate_of, row);
+    if (aggregate < 0) return m.store(root, row, -1);
+    const Offset start = m.load(members.first, aggregate);
+    m.store(root, row, m.load(members.rows, greater(start, place - place % run_length)));
+  }
+};
+
 /// Over aggregates: the size of the hash table that gathers an aggregate's neighbours.
 struct SizeTables {
   /// Enough for most aggregates of a long graph, and a few cache lines.
   static constexpr Offset kUsualSlots = 32;
   /// A large table keeps some slots free, or its last searches would each cross most of it.
   static constexpr Offset kSpareOneIn = 8;
+  /// The same where nearly every entry may be a new neighbour.
+  static constexpr Offset kAmpleOneIn = 4;
 
   Rows rows;
   Members members;
   View<const Node> lengths;  ///< Empty, or from an earlier try: -1 where the table overflowed.
   View<Offset> slots;
+  /// If it is given, every table has room at once, for up to this many neighbours.
+  Offset most_neighbours = 0;
 
   template <class M>
   TGC_PORTABLE void run(M m, Offset aggregate) const {
@@ -138,6 +182,10 @@ struct SizeTables {
     for (Node place = m.load(members.first, aggregate); place < m.load(members.end, aggregate);
          ++place) {
       entries += whole_row(m, rows, m.load(members.rows, place)).length();
+    }
+    if (most_neighbours > 0) {
+      const Offset most = lesser(entries, 2 * most_neighbours);
+      return m.store(slots, aggregate, most + most / kAmpleOneIn);
     }
     const Offset roomy = entries > kSegmentEntries ? entries + entries / kSpareOneIn : entries;
     const bool overflowed = lengths.size > 0 && m.load(lengths, aggregate) < 0;

@@ -17,8 +17,7 @@ struct EntryRange {
   /// that a GPU thread can have the loads of several entries in flight.
   template <class M, class Use>
   TGC_PORTABLE void each_entry(M m, const Rows& rows, Use use) const {
-    Offset count = length();
-    while (count > 0 && m.load(rows.neighbours, first + (count - 1) * stride) == row) --count;
+    const Offset count = filled(m, rows);
     TGC_GPU_UNROLL(4)
     for (Offset index = 0; index < count; ++index) {
       const Offset entry = first + index * stride;
@@ -32,6 +31,14 @@ struct EntryRange {
     each_entry(m, rows, [&](Node other, Offset entry) {
       use(other, rows.weights.size == 0 ? 1.0F : m.load(rows.weights, entry));
     });
+  }
+
+  /// The entries before the padding.
+  template <class M>
+  [[nodiscard]] TGC_PORTABLE Offset filled(M m, const Rows& rows) const {
+    Offset count = length();
+    while (count > 0 && m.load(rows.neighbours, first + (count - 1) * stride) == row) --count;
+    return count;
   }
 
   /// With the padding.

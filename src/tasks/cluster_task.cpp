@@ -39,6 +39,16 @@ void write_seed_sets(CsvWriter& out, std::span<const SeedSet> sets, const NodeNa
   }
 }
 
+void write_levels(CsvWriter& out, std::span<const std::vector<std::int32_t>> levels,
+                  const NodeNames& names) {
+  out.text("node").text("level").text("cluster").end_row();
+  for (std::int64_t level = 0; level < std::ssize(levels); ++level) {
+    for (Node node = 0; node < std::ssize(levels[level]); ++node) {
+      out.text(names[node]).integer(level).integer(levels[level][node]).end_row();
+    }
+  }
+}
+
 class ClusterTask final : public SolverTask {
   [[nodiscard]] About about() const override {
     return {"cluster", "Split a graph into clusters, with no labels",
@@ -62,17 +72,25 @@ class ClusterTask final : public SolverTask {
     for_all_nodes(
         options
             .add("--balance", &seeded_.balance,
-                 "The least share of nodes outside each seed's set (default: from the graph)")
+                 "The least share of nodes outside each seed's set. With 0 the sets of auto choose "
+                 "their own sizes (default: 0 for auto, and otherwise from the graph)")
             .at_most(1));
-    options.choice("--cuts", seeded_.cuts, {"auto", "local", "whole", "lanes", "literal"},
-                   "For all-nodes: how a seed's set is found. local works near the seed, whole "
-                   "diffuses over the whole graph, lanes also cuts there, and literal is the "
-                   "paper's balanced cut");
+    options.choice("--cuts", seeded_.cuts, {"auto", "local", "whole", "lanes", "literal", "none"},
+                   "For all-nodes: how a seed's set is found. auto grows it from a piece of the "
+                   "contracted graph, and none leaves those cuts out. The others start from single "
+                   "nodes: local works near the seed, whole diffuses over the whole graph, lanes "
+                   "also cuts there, and literal is the paper's balanced cut");
     for_all_nodes(options.add("--all-seeds", &seeded_.all_seeds,
-                              "Solve even from nodes that an agreed set holds"));
+                              "Solve from every single node, even those that an agreed set holds"));
     if (options.with_files()) {
       for_all_nodes(
           options.output("--sets", sets_, "Write the overlapping sets as node,set,votes,support"));
+      for_all_nodes(options.output(
+          "--levels", levels_,
+          "Write nested clusterings as node,level,cluster, the coarsest as level 0"));
+    } else {
+      for_all_nodes(options.add("--levels", &seeded_.levels,
+                                "Find nested clusterings too, the coarsest first"));
     }
     for_all_nodes(options.output(
         "--checkpoint", checkpoint_,
@@ -123,8 +141,12 @@ class ClusterTask final : public SolverTask {
         .when(all_nodes());
     report.add("resumed_seeds", from_seeds_.resumed, "How many of those came from the checkpoint")
         .when(all_nodes());
-    report.add("sets", std::ssize(from_seeds_.sets), "The number of distinct sets that they found")
+    report.add("sets", from_seeds_.distinct_sets, "The number of distinct sets that they found")
         .when(all_nodes());
+    report.add("levels", std::ssize(from_seeds_.levels), "With levels: how many there are")
+        .when(seeded_.levels);
+    report.add("level", from_seeds_.level, "With levels: the one that equals the result")
+        .when(seeded_.levels);
     report.add("cut", result_.criteria.cut, "The weight of the edges between clusters");
     report.add("ratio_cut", result_.criteria.ratio_cut,
                "The sum of each cluster's cut over its size");
@@ -135,8 +157,10 @@ class ClusterTask final : public SolverTask {
     report.add("sizes", result_.sizes, "The clusters' sizes");
   }
 
-  void read(Call& /*call*/) override {
+  void read(Call& call) override {
     if (!all_nodes()) return;
+    seeded_.levels = seeded_.levels || levels_.given();
+    seeded_.sets = sets_.given() || !call.with_files();
     seeded_.checkpoint =
         checkpoint_.given() ? checkpoint_.path : default_checkpoint(common.output.path, options);
   }
@@ -181,7 +205,13 @@ class ClusterTask final : public SolverTask {
     summary_.write(call, result_.clusters);
     call.write_csv(sets_,
                    [&](CsvWriter& out) { write_seed_sets(out, from_seeds_.sets, call.names()); });
+    call.write_csv(levels_,
+                   [&](CsvWriter& out) { write_levels(out, from_seeds_.levels, call.names()); });
     if (!all_nodes() || call.with_files()) return;
+    List levels;
+    for (std::vector<std::int32_t>& level : from_seeds_.levels)
+      levels.emplace_back(std::move(level));
+    call.keep("levels", std::move(levels));
     List sets;
     for (SeedSet& set : from_seeds_.sets) {
       sets.emplace_back(Record{{"votes", set.votes},
@@ -202,10 +232,10 @@ class ClusterTask final : public SolverTask {
       const Node resumed = from_seeds_.resumed;
       const bool resumes = result_.status != Status::kDone && !seeded_.checkpoint.empty();
       return fmt::format(
-          "{}, from {} seeds{}; cuts {}, balance {:.4g}; on {}, {:.2f} s{}", found,
-          from_seeds_.seeds, resumed > 0 ? fmt::format(", {} of them resumed", resumed) : "",
-          options.find("cuts")->value().text(), from_seeds_.balance, from_seeds_.device.kind,
-          call.elapsed(), resumes ? "; the same command resumes" : "");
+          "{}, from {} seeds{}; modularity {:.3f}; cuts {}, balance {:.4g}; on {}, {:.2f} s{}",
+          found, from_seeds_.seeds, resumed > 0 ? fmt::format(", {} of them resumed", resumed) : "",
+          result_.criteria.modularity, options.find("cuts")->value().text(), from_seeds_.balance,
+          from_seeds_.device.kind, call.elapsed(), resumes ? "; the same command resumes" : "");
     }
     const std::string bound =
         result_.lower_bound ? fmt::format(" (lower bound {:.4g})", *result_.lower_bound) : "";
@@ -225,6 +255,7 @@ class ClusterTask final : public SolverTask {
   bool no_bound_ = false;
   ClusterSummary summary_;
   File sets_;
+  File levels_;
   File checkpoint_;
   SpectralClusterOptions spectral_;
   AllNodesOptions seeded_;

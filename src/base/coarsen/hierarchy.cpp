@@ -8,18 +8,6 @@
 namespace tgc {
 namespace {
 
-struct Aggregates {
-  Offset count = 0;
-  Buffer<Node> of_row;
-  Buffer<Node> starts;  ///< Of each aggregate in `rows`, and one past the last.
-  Buffer<Node> rows;
-
-  [[nodiscard]] Members members() const {
-    const View<const Node> all = starts;
-    return {all.part(0, count), all.part(1, count), rows};
-  }
-};
-
 /// For each row the root of its aggregate, and in `leads` a 1 for each root.
 Buffer<Node> choose_roots(const DeviceRows& graph, Buffer<Offset>& leads) {
   Device& device = *graph.device;
@@ -39,74 +27,12 @@ Buffer<Node> choose_roots(const DeviceRows& graph, Buffer<Offset>& leads) {
 }
 
 Aggregates aggregate_rows(const DeviceRows& graph) {
-  Device& device = *graph.device;
-  Aggregates aggregates;
-  Buffer<Offset> leads(device, graph.count());
-  aggregates.of_row = choose_roots(graph, leads);
-  aggregates.count = scan(device, leads);
-  Buffer<std::uint32_t> keys(device, graph.count());
-  run_each(device, graph.count(), NumberAggregates{leads, aggregates.of_row, keys}, 2);
-  leads = {};
-  aggregates.rows = progression(device, graph.count(), 0, 1);
-  device.sort_by_key(keys, aggregates.rows);
-  aggregates.starts = Buffer<Node>(device, aggregates.count + 1);
-  run_each(device, aggregates.count + 1, FindAggregateStarts{keys, aggregates.starts});
-  return aggregates;
-}
-
-/// Nothing if the aggregates' tables would need more than `most_slots`.
-std::optional<CoarseLevel> contract(const DeviceRows& graph, Aggregates aggregates,
-                                    double most_slots) {
-  constexpr Offset kAggregateEffort = 64;
-  Device& device = *graph.device;
-  Buffer<Offset> start(device, aggregates.count + 1);
-  Buffer<Node> neighbour;
-  Buffer<float> weight;
-  Buffer<Node> lengths(device, aggregates.count);
-  Signal overflowed(device);
-  // A second try gives the aggregates that overflowed a slot for each of their entries.
-  View<const Node> earlier;
-  do {
-    start.zero();
-    run_each(device, aggregates.count,
-             SizeTables{graph.rows, aggregates.members(), earlier, start});
-    const Offset slots = scan(device, start);
-    if (slots > most_slots) return std::nullopt;
-    neighbour = {};
-    weight = {};
-    neighbour = Buffer<Node>(device, slots);
-    weight = Buffer<float>(device, slots);
-    const NeighbourTables tables{start, neighbour, weight};
-    run_each(device, aggregates.count,
-             GatherNeighbours{graph.rows, aggregates.members(), aggregates.of_row, tables, lengths,
-                              overflowed.view()},
-             kAggregateEffort);
-    earlier = lengths;
-  } while (overflowed.take() != 0);
-
-  DerivedGraph coarse(device, lengths);
-  const Offset rows = coarse.view().count();
-  Buffer<Node> first(device, rows);
-  Buffer<Node> end(device, rows);
-  const NeighbourTables tables{start, neighbour, weight};
-  run_all(device, {each(rows,
-                        WriteCoarseRows{coarse.sink(), coarse.item_of_row(), coarse.row_of_item(),
-                                        tables, aggregates.starts, first, end},
-                        kAggregateEffort),
-                   each(graph.count(), Renumber{coarse.row_of_item(), aggregates.of_row}, 2)});
-  coarse.forget_items();
-  return CoarseLevel{std::move(coarse), std::move(aggregates.of_row), std::move(first),
-                     std::move(end), std::move(aggregates.rows)};
+  Buffer<Offset> leads(*graph.device, graph.count());
+  Buffer<Node> roots = choose_roots(graph, leads);
+  return {*graph.device, std::move(roots), std::move(leads)};
 }
 
 }  // namespace
-
-Buffer<float> CoarseLevel::sum(View<const float> values) const {
-  const DeviceRows coarse = graph.view();
-  Buffer<float> sums(*coarse.device, coarse.count());
-  run_each(*coarse.device, coarse.count(), SumMembers{members(), values, sums});
-  return sums;
-}
 
 HierarchySize HierarchySize::most_for(double graph_rows, double graph_entries, bool weighted) {
   // A path coarsens slowest, to a little under this share of its rows and of its entries.
@@ -132,7 +58,7 @@ Hierarchy make_hierarchy(const DeviceRows& graph, const Watch& watch) {
     if (watch.stopped()) return {};
     Aggregates aggregates = aggregate_rows(fine);
     if (aggregates.count == 0) break;
-    std::optional<CoarseLevel> level = contract(fine, std::move(aggregates), left.slots);
+    std::optional<CoarseLevel> level = contract_if_sparse(fine, std::move(aggregates), left.slots);
     if (!level) return {};
     left.rows -= static_cast<double>(level->graph.view().count());
     left.entries -= static_cast<double>(level->graph.view().entries());

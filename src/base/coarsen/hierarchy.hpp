@@ -4,23 +4,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "kernels/ops/multigrid.hpp"
-#include "src/base/graph/derived_graph.hpp"
+#include "src/base/coarsen/contraction.hpp"
 #include "src/base/run/watch.hpp"
 
 namespace tgc {
-
-/// A graph whose rows are aggregates of the rows of the one before it, and whose weights are sums.
-struct CoarseLevel {
-  DerivedGraph graph;
-  Buffer<Node> coarse_row;  ///< For each finer row; -1 for one with no edge.
-  Buffer<Node> first_member, members_end, member_rows;
-
-  [[nodiscard]] Members members() const { return {first_member, members_end, member_rows}; }
-
-  /// For each row, the sum of its members' values. With no values, their number.
-  [[nodiscard]] Buffer<float> sum(View<const float> values) const;
-};
 
 using Hierarchy = std::vector<CoarseLevel>;
 

@@ -50,6 +50,9 @@ class ClusterResult(Labelled):
     balance: float | None = None
     seeds: int | None = None
     resumed: int | None = None  #: The seeds that came from the checkpoint.
+    #: With `levels=True`, nested clusterings. Each is a row, and the coarsest is first.
+    levels: NDArray[np.int32] | None = None
+    level: int | None = None  #: The row that equals `labels`.
 
 
 @described("cluster")
@@ -67,6 +70,8 @@ def cluster(
             sets = [SeedSet(**each | {"nodes": graph.nodes[each["nodes"]]}) for each in found]
             own = {"sets": sets, "resumed": report["resumed_seeds"]}
             own["balance"] = report["options"]["balance"]
+            levels = answer["extras"]["levels"]
+            own["levels"] = np.array(levels) if levels else None
         else:
             own = {"regularisation": report["options"]["regularisation"]}
         classes = np.arange(len(report["sizes"]))

@@ -4,11 +4,11 @@
 #include <numeric>
 #include <random>
 
-#include "src/cluster/all_nodes/checkpoint.hpp"
-#include "src/cluster/all_nodes/local_cut.hpp"
-#include "src/cluster/all_nodes/louvain.hpp"
-#include "src/cluster/all_nodes/pagerank_push.hpp"
-#include "src/cluster/all_nodes/set_pool.hpp"
+#include "src/cluster/per_node/local_cut.hpp"
+#include "src/cluster/per_node/louvain.hpp"
+#include "src/cluster/per_node/pagerank_push.hpp"
+#include "src/cluster/per_node/set_pool.hpp"
+#include "src/cluster/sets/checkpoint.hpp"
 #include "tests/cluster/all_nodes/results.hpp"
 #include "tests/support/oracles.hpp"
 

@@ -1,4 +1,4 @@
-#include "src/cluster/all_nodes/seed_solver.hpp"
+#include "src/cluster/per_node/seed_solver.hpp"
 
 #include <omp.h>
 
@@ -6,7 +6,7 @@
 #include <exception>
 #include <utility>
 
-#include "src/cluster/all_nodes/parameters.hpp"
+#include "src/cluster/per_node/parameters.hpp"
 #include "src/cuts/batch/lanes.hpp"
 #include "src/cuts/constrained/constrained_cut.hpp"
 #include "tgc/batch.hpp"
@@ -50,7 +50,7 @@ Footprint SeedSolver::footprint(const GraphSize& size, const AllNodesShape& shap
                            in_turn(sweep + on_host(size, 12), cut);
   const Footprint workers{worker.host * std::min(shape.threads, size.nodes)};
   if (shape.cuts == SeedCuts::kLocal) return workers;
-  const bool as_lanes = shape.cuts == SeedCuts::kLanes || (gpu && shape.cuts == SeedCuts::kAuto);
+  const bool as_lanes = shape.cuts == SeedCuts::kLanes;
   return workers + diffusion +
          (as_lanes ? batch_footprints(size, widest_batch(gpu)).most : DeviceGraph::footprint(size));
 }
@@ -92,7 +92,6 @@ Region SeedSolver::sweep_locally(Worker& with, Node seed) const {
   Pacer pacer(watch_);
   for (double reach = kFirstReach * std::max(entries_of(graph, {&seed, 1}), kLeastSeedEntries);;
        reach *= kReachGrowth) {
-    if (settings_.cuts == SeedCuts::kAuto && reach > 2.0 * graph.edges()) return {};
     push.spread(reach, pacer);
     if (pacer.stopped()) return {};
     std::vector<std::pair<double, Node>> others;
@@ -191,7 +190,7 @@ std::vector<Region> SeedSolver::solve_whole(std::span<const Node> seeds) {
     const std::size_t count = std::min(kSeedsAtOnce, seeds.size() - first);
     sweep_as_lanes(seeds.subspan(first, count), std::span(regions).subspan(first, count));
   }
-  if (settings_.cuts_as_lanes) {
+  if (settings_.cuts == SeedCuts::kLanes) {
     refine_as_lanes(seeds, regions);
   } else {
     in_parallel(seeds.size(), [&](Worker& with, std::size_t index) {
@@ -209,22 +208,13 @@ std::vector<Region> SeedSolver::solve(std::span<const Node> seeds) {
     }
     return regions;
   }
-  if (settings_.cuts == SeedCuts::kAuto || settings_.cuts == SeedCuts::kLocal) {
-    in_parallel(seeds.size(), [&](Worker& with, std::size_t index) {
-      regions[index] = sweep_locally(with, seeds[index]);
-      refine_locally(with, seeds[index], regions[index]);
-    });
+  if (settings_.cuts != SeedCuts::kLocal) {
+    return seeds.empty() || watch_.stopped() ? regions : solve_whole(seeds);
   }
-  std::vector<Node> wide;
-  for (std::size_t index = 0; index < seeds.size(); ++index) {
-    if (regions[index].nodes.empty()) wide.push_back(seeds[index]);
-  }
-  if (wide.empty() || watch_.stopped()) return regions;
-  std::vector<Region> found = solve_whole(wide);
-  auto next = found.begin();
-  for (Region& region : regions) {
-    if (region.nodes.empty()) region = std::move(*next++);
-  }
+  in_parallel(seeds.size(), [&](Worker& with, std::size_t index) {
+    regions[index] = sweep_locally(with, seeds[index]);
+    refine_locally(with, seeds[index], regions[index]);
+  });
   return regions;
 }
 

@@ -1,5 +1,5 @@
-// The tuned constants of all-nodes clustering. One set serves every graph. Those of the cuts that
-// improve a region are in region.cpp.
+// The tuned constants of all-nodes clustering from single nodes. One set serves every graph. Those
+// of the cuts that improve a region are in region.cpp.
 //
 // A checkpoint holds the sets that seeds gave, so raise the number of its format after changing
 // which seeds are solved or what they give.
@@ -15,8 +15,8 @@ namespace tgc::all_nodes {
 
 /// The default cap, in largest communities. Their size is only an estimate, so it leaves room.
 inline constexpr double kDefaultRoom = 1.2;
-/// A graph is small when it has at most this many edges, and this many full sets would cover it.
-/// Every solve can then afford to be over all of it.
+/// Where this many full sets would cover the graph, a solve may as well be over all of it. The
+/// graph is small if it also has at most this many edges.
 inline constexpr Offset kMostEdgesSolvedWhole = 100'000;
 inline constexpr Offset kMostCapsSolvedWhole = 64;
 /// A set is agreed once this many seeds support it. A small graph can afford to ask more.
@@ -57,15 +57,8 @@ inline constexpr double kLaneGap = 1e-2;
 
 // From sets to clusters.
 
-/// Above this Jaccard index two sets differ only at their rims, and are kept as one.
-inline constexpr double kSameSet = 0.9;
-/// Above this they mean the same cluster, and support each other.
-inline constexpr double kCoincidingSet = 0.7;
 /// In quorums: the votes around a node after which agreement is no longer awaited.
 inline constexpr Node kMostCover = 2;
-/// A set is accepted while under this share of it is in a cluster. More marks it as another view
-/// of those clusters.
-inline constexpr double kMostCovered = 0.25;
 /// Clusters from sets with this much support are anchors, which are never merged with each other.
 inline constexpr Node kAnchorSupport = 3;
 /// A cluster with under this share of the nodes of its closest neighbour is a fragment of it.

@@ -1,4 +1,4 @@
-#include "src/cluster/all_nodes/rounds.hpp"
+#include "src/cluster/per_node/rounds.hpp"
 
 #include <fmt/format.h>
 
@@ -7,10 +7,10 @@
 
 #include "src/base/random.hpp"
 #include "src/base/run/pacer.hpp"
-#include "src/cluster/all_nodes/checkpoint.hpp"
-#include "src/cluster/all_nodes/collective.hpp"
-#include "src/cluster/all_nodes/parameters.hpp"
-#include "src/cluster/all_nodes/set_pool.hpp"
+#include "src/cluster/per_node/parameters.hpp"
+#include "src/cluster/per_node/set_pool.hpp"
+#include "src/cluster/sets/checkpoint.hpp"
+#include "src/cluster/sets/collective.hpp"
 
 namespace tgc::all_nodes {
 namespace {
@@ -25,6 +25,13 @@ std::vector<Node> seed_order(std::span<const double> degrees, std::uint64_t seed
   return order;
 }
 
+std::uint64_t fingerprint_of(const Graph& graph, const Settings& settings, SeedCuts cuts,
+                             bool as_lanes, std::uint64_t seed) {
+  return fingerprint_of_run(
+      graph, fmt::format("{} {} {} {} {}", settings.balance, static_cast<int>(cuts), as_lanes,
+                         settings.quorum, seed));
+}
+
 class Rounds {
  public:
   Rounds(const PreparedGraph& graph, std::span<const double> degrees, const Settings& settings,
@@ -37,10 +44,10 @@ class Rounds {
         size_(options.ranks != nullptr ? options.ranks->size() : 1),
         skips_(settings.quorum > 0),
         keeps_file_(rank_ == 0 && !options.checkpoint.empty()),
-        fingerprint_(fingerprint_of_run(
-            graph.graph(),
-            fmt::format("{} {} {} {} {}", settings.balance, static_cast<int>(settings.cuts),
-                        settings.cuts_as_lanes, settings.quorum, options.seed))),
+        graph_(graph.graph()),
+        settings_(settings),
+        fingerprint_(fingerprint_of(graph_, settings, settings.cuts,
+                                    settings.cuts == SeedCuts::kLanes, options.seed)),
         order_(seed_order(degrees, options.seed)),
         solver_(graph, degrees, settings, watch),
         pool_(graph.graph(), settings.quorum) {}
@@ -73,16 +80,18 @@ class Rounds {
       return keeps_file_ ? read_checkpoint(options_.checkpoint) : std::string();
     });
     Pacer pacer(watch_, Pacer::kGrace);
-    if (std::optional<Saved> saved = decode(files.front(), fingerprint_, nodes_)) {
+    std::optional<Saved> saved = decode(files.front(), fingerprint_, nodes_);
+    if (!saved && options_.cuts == SeedCuts::kAuto) {
+      saved = decode_automatic(files.front(), graph_, settings_, options_.seed);
+    }
+    if (saved) {
       passed_ = saved->passed;
       for (SeedSet& set : saved->sets) {
         if (pacer.stops_at(Pacer::kVisit * record(std::move(set)))) break;
       }
       result_.resumed = result_.seeds;
     } else if (!files.front().empty()) {
-      result_.warnings.push_back(fmt::format(
-          "{} was damaged, or of another graph or other options, so the run started anew",
-          options_.checkpoint.string()));
+      result_.warnings.push_back(started_anew(options_.checkpoint));
     }
     // No round follows a stop, so the file keeps the sets that were not reached.
     result_.status = first_stop(options_.ranks, pacer.stopped());
@@ -143,6 +152,8 @@ class Rounds {
   int size_;
   bool skips_;
   bool keeps_file_;
+  const Graph& graph_;
+  const Settings& settings_;
   std::uint64_t fingerprint_;
   std::vector<Node> order_;
   SeedSolver solver_;
@@ -156,6 +167,20 @@ void run_rounds(const PreparedGraph& graph, std::span<const double> degrees,
                 const Settings& settings, const AllNodesOptions& options, const Watch& watch,
                 AllNodesResult& result) {
   Rounds(graph, degrees, settings, options, watch, result).run();
+}
+
+std::optional<Saved> decode_automatic(std::string_view bytes, const Graph& graph,
+                                      const Settings& settings, std::uint64_t seed) {
+  if (!is_format_one(bytes)) return std::nullopt;
+  for (const bool on_gpu : {false, true}) {
+    const SeedCuts on_small = on_gpu ? SeedCuts::kLanes : SeedCuts::kWhole;
+    const SeedCuts cuts = settings.small ? on_small : SeedCuts::kAuto;
+    if (auto saved =
+            decode(bytes, fingerprint_of(graph, settings, cuts, on_gpu, seed), graph.nodes())) {
+      return saved;
+    }
+  }
+  return std::nullopt;
 }
 
 Footprint sets_footprint(const GraphSize& size, double cap, bool skips) {

@@ -3,7 +3,8 @@
 
 #include <span>
 
-#include "src/cluster/all_nodes/seed_solver.hpp"
+#include "src/cluster/per_node/seed_solver.hpp"
+#include "src/cluster/sets/checkpoint.hpp"
 #include "tgc/all_nodes.hpp"
 
 namespace tgc::all_nodes {
@@ -14,6 +15,10 @@ namespace tgc::all_nodes {
 void run_rounds(const PreparedGraph& graph, std::span<const double> degrees,
                 const Settings& settings, const AllNodesOptions& options, const Watch& watch,
                 AllNodesResult& result);
+
+/// Reads a checkpoint of format 1 in which kAuto chose the cuts by the device and the graph's size.
+std::optional<Saved> decode_automatic(std::string_view bytes, const Graph& graph,
+                                      const Settings& settings, std::uint64_t seed);
 
 /// The most that the sets take: those of a round, and those that are kept.
 Footprint sets_footprint(const GraphSize& size, double cap, bool skips);

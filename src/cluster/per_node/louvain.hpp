@@ -23,10 +23,8 @@ void move_by_modularity(const Graph& graph, std::span<const double> volumes, dou
 void join_by_modularity(const Graph& graph, std::span<const double> degrees, double resolution,
                         Partition& parts, Pacer& pacer, std::int32_t anchors = 0);
 
-/// The resolution at which modularity is the likelihood of a planted partition like this one,
-/// judged on the parts below `known`. It is at least 1. From Newman, 2016, "Equivalence between
-/// modularity optimization and maximum likelihood methods for community detection".
-double fitted_resolution(const Graph& graph, const Partition& parts, std::int32_t known);
+/// The resolution that fits the parts below `known`, or 1 if that is more.
+double resolution_of_known(const Graph& graph, const Partition& parts, std::int32_t known);
 
 /// The size of the largest part that joining finds from single nodes.
 Node largest_community(const Graph& graph, std::span<const double> degrees, Pacer& pacer);

@@ -10,7 +10,7 @@
 
 namespace tgc::all_nodes {
 
-/// Ranks `result.sets`, and from them sets its clusters, sizes and agreement. `literal` leaves the
+/// Ranks `result.sets`, and from them sets its clusters, each connected. `literal` leaves the
 /// sets as they are. Once the pacer has stopped, nodes that no set holds may stay alone.
 void merge_sets(const Graph& graph, std::span<const double> degrees, bool literal, Pacer& pacer,
                 AllNodesResult& result);

@@ -1,4 +1,4 @@
-#include "src/cluster/all_nodes/collective.hpp"
+#include "src/cluster/sets/collective.hpp"
 
 #include "tgc/error.hpp"
 

@@ -1,4 +1,4 @@
-#include "src/cluster/all_nodes/louvain.hpp"
+#include "src/cluster/per_node/louvain.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,6 +7,7 @@
 
 #include "src/base/graph/contract.hpp"
 #include "src/base/graph/sparse_sums.hpp"
+#include "src/cluster/sets/resolution.hpp"
 
 namespace tgc::all_nodes {
 namespace {
@@ -75,7 +76,7 @@ void join_by_modularity(const Graph& graph, std::span<const double> degrees, dou
   }
 }
 
-double fitted_resolution(const Graph& graph, const Partition& parts, std::int32_t known) {
+double resolution_of_known(const Graph& graph, const Partition& parts, std::int32_t known) {
   std::vector<double> volumes(known);
   double inside = 0;
   double total = 0;
@@ -89,9 +90,7 @@ double fitted_resolution(const Graph& graph, const Partition& parts, std::int32_
   if (inside == 0 || inside == total) return 1;
   double by_chance = 0;
   for (const double volume : volumes) by_chance += (volume / total) * (volume / total);
-  const double within = inside / total / by_chance;
-  const double between = (1 - inside / total) / (1 - by_chance);
-  return within > between ? std::max(1.0, (within - between) / std::log(within / between)) : 1;
+  return std::max(1.0, fitted_resolution({1 - inside / total, by_chance}));
 }
 
 Node largest_community(const Graph& graph, std::span<const double> degrees, Pacer& pacer) {

@@ -8,20 +8,20 @@
 #include <span>
 #include <vector>
 
-#include "src/cluster/all_nodes/local_cut.hpp"
-#include "src/cluster/all_nodes/pagerank_push.hpp"
+#include "src/cluster/per_node/local_cut.hpp"
+#include "src/cluster/per_node/pagerank_push.hpp"
 #include "src/solvers/linear/laplacian_solver.hpp"
 #include "tgc/all_nodes.hpp"
 
 namespace tgc::all_nodes {
 
-/// What the options, the graph and the device have decided.
+/// What the options and the graph have decided.
 struct Settings {
-  SeedCuts cuts = SeedCuts::kAuto;  ///< kAuto starts locally, and gives up if that saves nothing.
-  bool cuts_as_lanes = false;       ///< After a diffusion over the whole graph.
+  SeedCuts cuts;  ///< Never kAuto or kNone.
   double balance = 0;
-  Node cap = 0;     ///< At least 1 if there is a seed.
-  Node quorum = 0;  ///< The support at which a set's other nodes are skipped; 0 for never.
+  Node cap = 0;        ///< At least 1 if there is a seed.
+  Node quorum = 0;     ///< The support at which a set's other nodes are skipped; 0 for never.
+  bool small = false;  ///< See kMostEdgesSolvedWhole.
 };
 
 /// A seed's region does not depend on the other seeds, the device or the number of threads.
@@ -51,7 +51,6 @@ class SeedSolver {
   Worker& worker(int thread);
   [[nodiscard]] Control silent_control() const;
 
-  /// Has no nodes if it gave up.
   Region sweep_locally(Worker& with, Node seed) const;
   void sweep_as_lanes(std::span<const Node> seeds, std::span<Region> regions);
   void refine_locally(Worker& with, Node seed, Region& region) const;

@@ -1,4 +1,4 @@
-#include "src/cluster/all_nodes/pagerank_push.hpp"
+#include "src/cluster/per_node/pagerank_push.hpp"
 
 #include <algorithm>
 #include <utility>

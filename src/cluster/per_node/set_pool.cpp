@@ -1,8 +1,8 @@
-#include "src/cluster/all_nodes/set_pool.hpp"
+#include "src/cluster/per_node/set_pool.hpp"
 
 #include <utility>
 
-#include "src/cluster/all_nodes/parameters.hpp"
+#include "src/cluster/per_node/parameters.hpp"
 
 namespace tgc::all_nodes {
 

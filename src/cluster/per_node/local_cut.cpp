@@ -1,10 +1,10 @@
-#include "src/cluster/all_nodes/local_cut.hpp"
+#include "src/cluster/per_node/local_cut.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "src/base/graph/row_writer.hpp"
-#include "src/cluster/all_nodes/parameters.hpp"
+#include "src/cluster/per_node/parameters.hpp"
 #include "src/solvers/flow/max_flow.hpp"
 
 namespace tgc::all_nodes {

@@ -5,13 +5,10 @@
 #include <vector>
 
 #include "src/base/graph/sparse_sums.hpp"
+#include "src/cluster/sets/overlap.hpp"
 #include "tgc/all_nodes.hpp"
 
 namespace tgc::all_nodes {
-
-inline double jaccard(double shared, std::size_t first, std::size_t second) {
-  return shared / (static_cast<double>(first + second) - shared);
-}
 
 /// Its state follows from the nodes and votes of its sets, so adding them to a new pool in order
 /// restores it.
