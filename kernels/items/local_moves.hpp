@@ -11,28 +11,29 @@
 namespace tgc {
 
 /// The rows that move together. The slices are dealt into `decks`, so that a turn reads only its
-/// own, and the rows of a deck into `hands` at random, so that neighbours do not always meet.
+/// own. The rows of a deck are dealt into hands, each run of them from a random one on, so that
+/// neighbours do not always meet.
 struct Turn {
-  int decks;  ///< A power of two, as `hands` is.
-  int hands;
+  int decks;      ///< A power of two.
+  int hand_bits;  ///< There are 2 to this power.
   int deck;
   int hand;
   std::uint32_t salt;
 
   [[nodiscard]] Offset short_items(const Rows& rows) const {
-    return (rows.short_slices() + decks - 1 - deck) / decks * kSliceWidth;
+    return (rows.short_slices() + decks - 1 - deck) / decks * kSliceWidth >> hand_bits;
   }
-
-  /// Each of these returns -1 for a row of another turn.
   [[nodiscard]] TGC_PORTABLE Offset short_row(Offset item) const {
-    const Offset row = (item / kSliceWidth * decks + deck) * kSliceWidth + item % kSliceWidth;
-    return (draw(row) & (hands - 1)) == hand ? row : -1;
+    const Offset place = item << hand_bits;
+    const Offset run = (place / kSliceWidth * decks + deck) * kSliceWidth + place % kSliceWidth;
+    return run + ((draw(run) + hand) & ((1 << hand_bits) - 1));
   }
+  /// -1 for a row of another turn.
   [[nodiscard]] TGC_PORTABLE Offset long_row(Offset row) const {
-    return (draw(row) & (decks * hands - 1)) == deck * hands + hand ? row : -1;
+    return (draw(row) & ((decks << hand_bits) - 1)) == (deck << hand_bits) + hand ? row : -1;
   }
 
-  /// The items of a launch are the deck's short rows, or else all segments.
+  /// The items of a launch are the turn's short rows, or else all segments.
   template <class M>
   [[nodiscard]] TGC_PORTABLE Offset strip(M m, const Rows& rows, bool segments, Offset item) const {
     if (!segments) return short_row(item);
@@ -63,25 +64,26 @@ struct MoveRule {
   View<const Node> part;
   View<const Offset> volume;
   View<const Offset> part_volume;
-  double price;  ///< In weight.
-  /// If it is given, a row joins only parts whose number is that of a row in its own fence.
+  View<const float> degree;
+  VolumeUnit unit;
+  double resolution;
+  Offset total_volume;
+  /// If it is given, a row joins only parts whose number is that of a row in its own fence, and the
+  /// fence's volume stands for the total.
   View<const Node> fence{};
   View<const Offset> fence_volume{};
-  double fence_price = 0;  ///< Over the volume of a row's fence, it limits the row's price.
-  /// Whether a row with most of its part's volume stays, so that no whole part joins another.
+  /// Whether a row with most of its part's volume stays, so that no whole part joins another. A
+  /// fragment still does.
   bool anchored = false;
   Fragments fragments{};
-  View<const float> degree{};
-  VolumeUnit unit{};
   std::uint32_t salt = 0;  ///< For ties.
 
   /// What the row pays for each unit of a part's volume.
   template <class M>
   [[nodiscard]] TGC_PORTABLE float rate(M m, Offset row) const {
-    const auto own = static_cast<double>(m.load(volume, row));
-    if (fence.size == 0) return static_cast<float>(price * own);
-    const auto fenced = static_cast<double>(m.load(fence_volume, m.load(fence, row)));
-    return static_cast<float>(lesser(price, fence_price / greater(fenced, 1.0)) * own);
+    const Offset total = fence.size == 0 ? total_volume : m.load(fence_volume, m.load(fence, row));
+    return static_cast<float>(resolution * static_cast<double>(m.load(volume, row)) /
+                              (unit.per_weight * static_cast<double>(greater(total, Offset{1}))));
   }
 
   /// Sets the offer's other part to the best of a tally, at this rate.
@@ -146,7 +148,6 @@ struct OfferMoves {
   Moves moves;
   bool segments;
   MoveRule rule;
-  View<const float> degree;
   SegmentOffers offers;
 
   template <class M>
@@ -173,7 +174,7 @@ struct OfferMoves {
       }
     });
     const float rate = all > 0 ? rule.rate(m, row) : 0;
-    const float share = segments && all > 0 ? all / m.load(degree, row) : 1;
+    const float share = segments && all > 0 ? all / m.load(rule.degree, row) : 1;
     rule.choose(m, row, share * rate, tally, offer);
     if (segments) {
       m.store(offers.part, item, offer.part);
@@ -213,7 +214,7 @@ struct ChooseLongMoves {
   }
 };
 
-/// Over a deck's short rows, or else over long rows.
+/// Over a turn's short rows, or else over long rows.
 struct MakeMoves {
   Moves moves;
   bool long_rows;
@@ -256,9 +257,9 @@ struct WakeNeighbours {
 
 /// Wakes every row, or those of the open fences.
 struct WakeRows {
-  View<const Node> fence;
-  View<const Node> open;  ///< Empty, or of each fence.
   View<std::uint8_t> awake;
+  View<const Node> fence{};
+  View<const Node> open{};  ///< Empty, or of each fence.
 
   template <class M>
   TGC_PORTABLE void run(M m, Offset row) const {

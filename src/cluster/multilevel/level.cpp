@@ -114,12 +114,13 @@ InnerGraph::InnerGraph(const Level& level, View<const Node> parts)
            {SumWeights{degree}, graph.rows}});
 }
 
-void compact(Device& device, Offset bound, Parts& parts) {
+Offset compact(Device& device, Offset bound, Parts& parts) {
   Buffer<Offset> used = zeros<Offset>(device, bound);
   run_each(device, parts.size(), MarkAggregates{parts, used}, 2);
-  scan(device, used);
+  const Offset count = scan(device, used);
   Buffer<std::uint32_t> keys(device, parts.size());
   run_each(device, parts.size(), NumberAggregates{used, parts, keys}, 2);
+  return count;
 }
 
 Parts prolonged(Device& device, const Buffer<Node>& coarse_row, View<const Node> parts) {

@@ -72,8 +72,8 @@ struct InnerGraph {
   DeviceRows graph;
 };
 
-/// Closes the gaps between the parts' numbers, which are below `bound`.
-void compact(Device& device, Offset bound, Parts& parts);
+/// Closes the gaps between the parts' numbers, which are below `bound`. Returns how many there are.
+Offset compact(Device& device, Offset bound, Parts& parts);
 
 /// For each row of a finer level, the part of its coarser row.
 Parts prolonged(Device& device, const Buffer<Node>& coarse_row, View<const Node> parts);

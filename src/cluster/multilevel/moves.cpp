@@ -1,6 +1,7 @@
 #include "src/cluster/multilevel/moves.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 #include <vector>
 
@@ -30,31 +31,31 @@ class Mover {
         offered_(level.device(), level.graph.rows.segments()),
         offered_weights_(level.device(), 2 * level.graph.rows.segments()),
         moved_(level.device()) {
-    const double price = how.resolution / static_cast<double>(level.total_volume);
-    rule_ = {parts, level.volume, part_volume_, price / level.unit.per_weight};
-    rule_.anchored = how.anchored;
-    rule_.fragments = {recipe.fragment, recipe.floor};
-    rule_.degree = level.graph.degree;
-    rule_.unit = level.unit;
+    rule_ = {.part = parts,
+             .volume = level.volume,
+             .part_volume = part_volume_,
+             .degree = level.graph.degree,
+             .unit = level.unit,
+             .resolution = how.resolution,
+             .total_volume = level.total_volume,
+             .anchored = how.anchored,
+             .fragments = {recipe.fragment, recipe.floor}};
+    WakeRows wake{.awake = awake_};
     if (how.fences != nullptr) {
-      rule_.fence = how.fences->of_row;
+      wake.fence = rule_.fence = how.fences->of_row;
+      wake.open = how.fences->open;
       rule_.fence_volume = how.fences->volume;
-      rule_.fence_price = how.fences->resolution / level.unit.per_weight;
     }
-    run_each(
-        level.device(), level.count(),
-        WakeRows{rule_.fence,
-                 how.fences != nullptr ? View<const Node>(how.fences->open) : View<const Node>(),
-                 awake_},
-        1);
+    run_each(level.device(), level.count(), wake, 2);
   }
 
   Offset sweep(std::uint32_t salt, const Watch& watch) {
     const int decks = level_.count() > kMostRowsInOneDeck ? kDecks : 1;
+    const int hand_bits = std::countr_zero<unsigned>(kTurns / decks);
     rule_.salt = salt;
     std::vector<Launch> launches;
     for (int turn = 0; turn < kTurns; ++turn) {
-      add_turn({decks, kTurns / decks, turn % decks, turn / decks, salt}, launches);
+      add_turn({decks, hand_bits, turn % decks, turn / decks, salt}, launches);
       if (level_.graph.entries() < kEntriesInAQuickSweep) continue;
       run_all(level_.device(), std::exchange(launches, {}));
       if (watch.stopped()) break;
@@ -70,14 +71,12 @@ class Mover {
     const SegmentOffers offers{offered_, offered_weights_};
     const Offset shorts = turn.short_items(rows);
     const Offset longs = rows.count - rows.short_count;
-    const Offset walk = std::min<Offset>(level_.strip_effort(), kLongestShortRow) / turn.hands + 1;
+    const Offset walk = std::min<Offset>(level_.strip_effort(), kLongestShortRow);
     const Offset segment_walk = kUsualSegmentEffort / kTurns;
-    const View<const float> degree = level_.graph.degree;
     launches.insert(
         launches.end(),
-        {each(shorts, OfferMoves{moves, false, rule_, degree, offers}, kOfferEffort * walk),
-         each(rows.segments(), OfferMoves{moves, true, rule_, degree, offers},
-              kOfferEffort * segment_walk),
+        {each(shorts, OfferMoves{moves, false, rule_, offers}, kOfferEffort * walk),
+         each(rows.segments(), OfferMoves{moves, true, rule_, offers}, kOfferEffort * segment_walk),
          each(longs, ChooseLongMoves{moves, rule_, offers}, 4),
          each(shorts, MakeMoves{moves, false, level_.volume, parts_, part_volume_, moved_.sum()},
               4),

@@ -24,13 +24,11 @@ struct Run {
 struct Fences {
   Parts of_row;
   Buffer<Offset> volume;
-  /// The highest resolution within a fence, counted as if that were the whole graph.
-  double resolution = 0;
   Buffer<Node> open{};  ///< If it is given, rows move only in the fences that have a 1.
 };
 
 struct Moving {
-  double resolution;  ///< Of modularity.
+  double resolution;  ///< Of modularity. With fences, each counts as the whole graph.
   int sweeps;
   bool anchored = false;  ///< See MoveRule.
   /// If it is given, each part must have the number of a row in its fence.

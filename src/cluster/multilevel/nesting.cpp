@@ -1,7 +1,6 @@
 #include "src/cluster/multilevel/nesting.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "src/base/graph/device_arrays.hpp"
@@ -47,14 +46,14 @@ void add_coarser(const Run& run, const DeviceGraph& layout, const Level& graph, 
 /// Splits each cluster that has a structure as if it were the whole graph, a few times over.
 void add_finer(const Run& run, const DeviceGraph& layout, const Level& graph, Parts clusters,
                std::vector<Partition>& levels) {
-  // Each has about ten times the clusters of the last, and costs a third of a whole run.
+  // Each has several times the clusters of the last, and costs a third of a whole run.
   constexpr int kMostLevels = 3;
   for (int depth = 0; depth < kMostLevels; ++depth) {
     const Stage stage = Stage::of_items(run.watch, depth, kMostLevels);
-    Buffer<Node> structured = measure_firmness(run, graph, clusters, graph.count()).structured;
-    clusters = graph.components(split_parts(run, graph, clusters, std::move(structured),
-                                            std::numeric_limits<double>::infinity(), 1)
-                                    .top_rows());
+    Buffer<Node> structured = find_structured(run, graph, clusters);
+    clusters = graph.components(
+        split_parts(run, graph, clusters, std::move(structured), run.recipe.split_resolution)
+            .top_rows());
     if (run.watch.stopped()) return;
     Partition finer = numbered(layout, clusters);
     if (finer == levels.back()) return;

@@ -9,7 +9,7 @@ struct Recipe {
   // Moves
 
   /// The most sweeps on a level before it is contracted. Coarser levels mend more than more would.
-  int sweeps = 8;
+  int sweeps = 6;
   /// The most on the way back. Few rows are awake by then, and a weak structure needs them all.
   int sweeps_back = 24;
   /// Sweeps end once no more than this share of the rows move, and so do contractions.
@@ -20,11 +20,12 @@ struct Recipe {
   /// The resolution of the first communities. At 1, modularity gains by splitting at random one
   /// that holds most of the graph. Much below, it joins blocks that are only weakly apart.
   double first_resolution = 0.95;
-  /// The pieces' resolution, in those that fit the communities. A seed can join pieces, but cannot
-  /// split one.
-  double finer = 2;
-  /// The highest resolution within one community, as if it were the whole graph. More shatters it.
-  double finest = 1.25;
+  /// The resolution at which a community is split, as if it were the whole graph. A seed can join
+  /// pieces but cannot split one, so it is as high as it can be: near 1 a dense core shatters.
+  double split_resolution = 0.7;
+  /// Where much leaves the communities, a core shatters sooner. The resolution is at most this many
+  /// times the share that stays inside.
+  double most_per_inside = 1.25;
   /// The steps of the walk that measures firmness. With more, a few dangling nodes would decide it.
   int mixing_steps = 8;
 
@@ -32,7 +33,7 @@ struct Recipe {
 
   /// A tie is a clear bottleneck when it is cut for under this share of its two ends' firmness.
   /// Neighbours in an even cloud of points come to a half or more.
-  float bottleneck = 0.4F;
+  float bottleneck = 0.45F;
   /// A set costs (conductance + floor) * exp(growth * its share of the volume). The normalized cut
   /// has a growth of about 1, and prefers halves of the graph to anything finer.
   float growth = 4;

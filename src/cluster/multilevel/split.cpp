@@ -6,8 +6,13 @@
 
 namespace tgc::all_nodes {
 
+Buffer<Node> find_structured(const Run& run, const Level& graph, Parts& parts) {
+  const Offset count = compact(graph.device(), graph.count(), parts);
+  return measure_firmness(run, graph, parts, count).structured;
+}
+
 Pyramid split_parts(const Run& run, const Level& graph, const Parts& parts, Buffer<Node> structured,
-                    double resolution, double own_resolution) {
+                    double resolution) {
   Device& device = graph.device();
   Parts start = graph.alone();
   if (structured.size() > 0) {
@@ -15,7 +20,7 @@ Pyramid split_parts(const Run& run, const Level& graph, const Parts& parts, Buff
     run_each(device, graph.count(), BreakUpParts{parts, structured, last_rows, start}, 4);
   }
   return {run, graph, std::move(start), resolution,
-          Fences{copy_of(device, parts), graph.sum_by_part(parts, graph.volume), own_resolution,
+          Fences{copy_of(device, parts), graph.sum_by_part(parts, graph.volume),
                  std::move(structured)}};
 }
 

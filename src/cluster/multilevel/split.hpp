@@ -6,10 +6,13 @@
 
 namespace tgc::all_nodes {
 
+/// Closes the gaps between the parts' numbers, and returns Firmness::structured for them.
+Buffer<Node> find_structured(const Run& run, const Level& graph, Parts& parts);
+
 /// The levels from `graph` up to a top whose rows each lie within one of the `parts`. A part is
-/// split by modularity if it is `structured`, or if that array is empty. It has the lower of two
-/// resolutions: one in the whole graph, and one as if the part were the graph.
+/// split by modularity, as if it were the whole graph, if it is `structured` or that array is
+/// empty.
 Pyramid split_parts(const Run& run, const Level& graph, const Parts& parts, Buffer<Node> structured,
-                    double resolution, double own_resolution);
+                    double resolution);
 
 }  // namespace tgc::all_nodes

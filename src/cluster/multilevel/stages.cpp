@@ -19,20 +19,18 @@ bool fits(const Level& level, std::optional<Node> cap) {
 
 /// The pieces are the rows of the top. None has more than `cap` nodes, unless the watch has
 /// stopped.
-Pyramid make_pieces(const Run& run, const Level& graph, const Parts& communities,
+Pyramid make_pieces(const Run& run, const Level& graph, Parts communities,
                     std::optional<Node> cap) {
   const Recipe& recipe = run.recipe;
-  const Mixing mixing = graph.mixing(communities);
-  Buffer<Node> structured = measure_firmness(run, graph, communities, graph.count()).structured;
-  double resolution = std::max(1.0, recipe.finer * fitted_resolution(mixing));
-  double own_resolution = recipe.finest * (1 - mixing.leaving);
+  double resolution = std::min(recipe.split_resolution,
+                               recipe.most_per_inside * (1 - graph.mixing(communities).leaving));
+  Buffer<Node> structured = find_structured(run, graph, communities);
   // The factor grows too, so that few tries end with single nodes, whatever the weights are.
   for (double factor = 2;; factor *= 1.5) {
-    Pyramid pyramid = split_parts(run, graph, communities, std::exchange(structured, {}),
-                                  resolution, own_resolution);
+    Pyramid pyramid =
+        split_parts(run, graph, communities, std::exchange(structured, {}), resolution);
     if (fits(pyramid.top(), cap) || run.watch.stopped()) return pyramid;
-    resolution *= factor;
-    own_resolution = std::max(own_resolution * factor, 1.0);
+    resolution = std::max(resolution * factor, 1.0);
   }
 }
 
@@ -67,7 +65,7 @@ std::optional<Clustering> find_clusters(const Run& run, const Level& graph,
   constexpr double kLeastUnsettled = 0.05;
   const Recipe& recipe = run.recipe;
   Stage stage(run.watch, "pieces", 0, 0.45);
-  Pyramid pyramid = make_pieces(run, graph, communities, cap);
+  Pyramid pyramid = make_pieces(run, graph, copy_of(graph.device(), communities), cap);
   if (run.watch.stopped()) return std::nullopt;
 
   stage.next("seeds", 0.6);
