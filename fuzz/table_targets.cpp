@@ -131,6 +131,12 @@ constexpr Node kCheckpointNodes = 9;
 void read_checkpoint_bytes(std::string_view bytes) {
   const std::uint64_t sum = murmur_hash(bytes);
   const auto sealed = std::string(bytes).append(reinterpret_cast<const char*>(&sum), sizeof sum);
+  if (const auto stages = all_nodes::decode_stages(sealed, 1, kCheckpointNodes)) {
+    for (const SeedSet& set : stages->sets) {
+      promise(set.nodes.back() <= std::ranges::max(stages->pieces), "pieces exist");
+    }
+    return;
+  }
   const auto saved = all_nodes::decode(sealed, 1, kCheckpointNodes);
   if (!saved) throw InputError("not a checkpoint");
   for (const SeedSet& set : saved->sets) {
@@ -138,12 +144,13 @@ void read_checkpoint_bytes(std::string_view bytes) {
   }
 }
 
-std::string checkpoint_seed() {
-  SeedSet set;
-  set.nodes = {1, 4, 8};
-  set.votes = 2;
-  const std::string bytes = all_nodes::encode(1, 5, std::vector{set, set});
-  return bytes.substr(0, bytes.size() - sizeof(std::uint64_t));
+std::vector<std::string> checkpoint_seeds() {
+  const SeedSet set{{1, 4, 8}, 2, 2};
+  const std::vector<std::int32_t> parts{0, 1, 1, 8, 4, 4, 0, 0, 0};
+  std::vector seeds{all_nodes::encode(1, 5, std::vector{set, set}),
+                    all_nodes::encode_stages(1, {{set}, {}, parts, parts, {set}})};
+  for (std::string& bytes : seeds) bytes.resize(bytes.size() - sizeof(std::uint64_t));
+  return seeds;
 }
 
 }  // namespace
@@ -169,7 +176,7 @@ std::vector<Target> table_targets() {
       {"npy", read_npy_bytes, npy_seeds()},
       {"points", read_point_bytes, point_seeds()},
       {"neighbours", read_neighbour_bytes, {"1,2\n2,-1\n1,0\n", "id,a\n5,7\n7,5\n"}},
-      {"checkpoint", read_checkpoint_bytes, {checkpoint_seed()}},
+      {"checkpoint", read_checkpoint_bytes, checkpoint_seeds()},
   };
 }
 

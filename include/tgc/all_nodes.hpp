@@ -16,7 +16,7 @@ namespace tgc {
 /// How the set around a seed is found. Each way but kLiteral gives the same sets on every device.
 enum class SeedCuts {
   /// The seeds are the pieces of a contracted graph, so the nodes of a piece share one solve. With
-  /// `all_seeds` it is kWhole if a set may hold much of the graph, and otherwise kLocal.
+  /// `all_seeds` it is kWhole on a small graph, and otherwise kLocal.
   kAuto,
   kLocal,    ///< Diffusion and cuts on the CPU, at a cost that follows the set's volume.
   kWhole,    ///< Diffusions over the whole graph, as lanes on its device, and then local cuts.
@@ -43,7 +43,7 @@ struct AllNodesOptions {
   /// those are single nodes. Otherwise rank 0 does the work. Only rank 0 uses the checkpoint.
   Ranks* ranks = nullptr;
   /// Progress has the stage "seeds", the seeds solved as its iterations, and as its gap the share
-  /// of nodes whose turn has not come.
+  /// of them that is thought to be left.
   Control control{};
   bool levels = false;  ///< Whether to find coarser and finer clusterings too.
   bool sets = true;     ///< Whether to list the sets, which can hold every node many times over.
@@ -79,6 +79,7 @@ struct AllNodesResult {
   std::int64_t distinct_sets = 0;  ///< Their number, even if `sets` was not asked for.
   /// If they were asked for: nested clusterings, the coarsest first, each numbered as `clusters`
   /// is.
+  /// A stopped run has only `clusters` here.
   std::vector<std::vector<std::int32_t>> levels;
   std::int32_t level = 0;  ///< The one that equals `clusters`.
 };

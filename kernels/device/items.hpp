@@ -74,10 +74,11 @@ using ItemKernels = KernelList<
     MarkClasses, PickBest, LevelGraphScores, BlendWitnesses, CoverMarked, FillFromNearest,
     MergeComponents,
     // All-nodes clustering
-    MarkAggregates, PeakMembers, SplitAggregates, MeasureVolumes, SumByPart, StartAlone,
-    CountLinked, RestrictParts, MaskEntries, SumPartCuts, SumPartTotals, JoinWithinParts,
-    NameComponents, OfferMoves, ChooseLongMoves, MakeMoves, WakeNeighbours, WakeRows, StartMixing,
-    WeighMixing, JudgeMixing, BreakUpParts, FindOpenTies, GrowSeedSets, PriceMembers, MarkShed>;
+    MarkAggregates, MeasureMembers, PeakEntries, SplitAggregates, MeasureVolumes, SumByPart,
+    StartAlone, CountLinked, RestrictParts, MaskEntries, SumPartCuts, SumPartTotals,
+    JoinWithinParts, NameComponents, OfferMoves, ChooseLongMoves, MakeMoves, WakeNeighbours,
+    WakeRows, StartMixing, WeighMixing, JudgeMixing, BreakUpParts, FindOpenTies, GrowSeedSets,
+    PriceMembers, MarkShed>;
 
 /// An item that walks a row or a row's lanes visits about this many elements.
 inline constexpr Offset kUsualEffort = 16;

@@ -131,23 +131,39 @@ struct FindAggregateStarts {
   }
 };
 
-/// Over aggregates: the most members that one has.
-struct PeakMembers {
+/// Over the places of the sorted members: each one's entries.
+struct MeasureMembers {
+  Rows rows;
+  View<const Node> members;
+  View<Offset> entries;
+
+  template <class M>
+  TGC_PORTABLE void run(M m, Offset place) const {
+    m.store(entries, place, whole_row(m, rows, m.load(members, place)).length());
+  }
+};
+
+/// Over aggregates: the most entries that one has before its last member.
+struct PeakEntries {
   Members members;
+  View<const Offset> entries_before;  ///< Each place.
   View<Offset> most;
 
   template <class M>
   TGC_PORTABLE void run(M m, Offset aggregate) const {
-    m.raise(most, 0, m.load(members.end, aggregate) - m.load(members.first, aggregate));
+    m.raise(most, 0,
+            m.load(entries_before, m.load(members.end, aggregate) - 1) -
+                m.load(entries_before, m.load(members.first, aggregate)));
   }
 };
 
-/// Over the places of the sorted members: cuts the aggregates at every `run` places. Each piece's
+/// Over the places of the sorted members: cuts the aggregates after every `run_entries`. Each run's
 /// root is its first member.
 struct SplitAggregates {
   View<const Node> aggregate_of;
   Members members;
-  Offset run_length;
+  View<const Offset> entries_before;
+  Offset run_entries;
   View<Node> root;
 
   template <class M>
@@ -155,8 +171,11 @@ struct SplitAggregates {
     const Node row = m.load(members.rows, place);
     const Node aggregate = m.load(aggregate_of, row);
     if (aggregate < 0) return m.store(root, row, -1);
-    const Offset start = m.load(members.first, aggregate);
-    m.store(root, row, m.load(members.rows, greater(start, place - place % run_length)));
+    const Offset from = m.load(entries_before, place) / run_entries * run_entries;
+    const Offset first =
+        first_not(place, [&](Offset at) { return m.load(entries_before, at) < from; });
+    m.store(root, row,
+            m.load(members.rows, greater(first, Offset{m.load(members.first, aggregate)})));
   }
 };
 

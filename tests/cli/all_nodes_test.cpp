@@ -17,16 +17,32 @@ TEST_F(AllNodesProgram, IsTheDefaultAndWritesConfidenceAndSets) {
   ASSERT_TRUE(exits(0, "cluster edges.csv -o c.csv --sets s.csv --report r.json", "2 clusters"));
   EXPECT_EQ(read("c.csv"), "node,cluster,confidence\na,0,1\nb,0,1\nc,0,1\nd,1,1\ne,1,1\nf,1,1\n");
   EXPECT_THAT(read("s.csv"),
-              testing::MatchesRegex("node,set,votes,support\n([a-f],[01],3,3\n){6}"));
+              testing::MatchesRegex("node,set,votes,support\n([a-f],[01],1,1\n){6}"));
   const auto report = read_json("r.json");
   EXPECT_EQ(report["options"]["method"], "all-nodes");
-  EXPECT_EQ(report["options"]["cuts"], "whole");
-  EXPECT_EQ(report["cap"], 3);
-  EXPECT_EQ(report["seeds"], 6);
+  EXPECT_EQ(report["options"]["cuts"], "auto");
+  EXPECT_EQ(report["cap"], 6);
+  EXPECT_EQ(report["seeds"], 2);
   EXPECT_EQ(report["cut"], 0.5);
   const std::string again = "cluster edges.csv --balance " + report["options"]["balance"].dump();
   EXPECT_EQ(tgc(again).out, read("c.csv"));
   EXPECT_THAT(files(), ElementsAre("c.csv", "edges.csv", "labels.csv", "r.json", "s.csv"));
+}
+
+TEST_F(AllNodesProgram, WritesLevelsFromTheCoarsest) {
+  ASSERT_TRUE(exits(0, "generate moons --size 600 -o edges.csv"));
+  ASSERT_TRUE(exits(0, "cluster edges.csv -o c.csv --levels l.csv --report r.json"));
+  const auto report = read_json("r.json");
+  const int levels = report["levels"];
+  ASSERT_GT(levels, 2);
+  EXPECT_THAT(read("l.csv"), testing::StartsWith("node,level,cluster\n"));
+  EXPECT_EQ(std::ranges::count(read("l.csv"), '\n'), 1 + 600 * levels);
+  const auto rows_of = [&](int level) {
+    return shell(fmt::format("grep ',{},' l.csv | cut -d, -f1,3", level)).out;
+  };
+  EXPECT_EQ(rows_of(report["level"]), shell("tail -n +2 c.csv | cut -d, -f1,2").out);
+  EXPECT_NE(rows_of(0), rows_of(levels - 1));
+  EXPECT_TRUE(exits(2, "cluster edges.csv -k 2 --levels l.csv", "only to --method all-nodes"));
 }
 
 TEST_F(AllNodesProgram, RefusesBadRequestsAndLosesNoFile) {

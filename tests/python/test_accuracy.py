@@ -166,8 +166,13 @@ def ami(graph, truth, k=None, **options):
 
 
 def all_nodes_on_digits():
+    """The pieces, the seeds' sets and the way back."""
+    return np.mean([ami(*digits(), seed=seed) for seed in range(3)])
+
+
+def all_nodes_on_digits_whole():
     """The default balance, PageRank over the whole graph, and the seeds' sets."""
-    return ami(*digits())
+    return ami(*digits(), cuts="whole")
 
 
 def all_nodes_on_digits_locally():
@@ -262,6 +267,7 @@ def test_confidence_ranks_the_errors_last():
     ("case", "measured"),
     [
         (all_nodes_on_digits, 0.925),
+        (all_nodes_on_digits_whole, 0.925),
         (all_nodes_on_digits_locally, 0.934),
         (all_nodes_on_tiny_blocks, 0.839),
         (all_nodes_with_too_much_room, 0.939),

@@ -5,6 +5,7 @@ import pickle
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import linalg
 from sklearn.metrics import adjusted_mutual_info_score
@@ -57,6 +58,15 @@ def test_cut_equals_the_command(cli, files, options):
 def test_cluster_equals_the_command(cli, files, options):
     given = ["--method", options["method"], *(["-k", 3] if "k" in options else [])]
     same_table(tgc.cluster(files[0], **options), cli("cluster", "edges.csv", *given))
+
+
+def test_levels_equal_the_commands(cli, files):
+    result = tgc.cluster(files[0], levels=True)
+    cli("cluster", "edges.csv", "--levels", "levels.csv")
+    table = pd.read_csv("levels.csv").pivot(index="level", columns="node", values="cluster")
+    assert np.array_equal(table[result.nodes], result.levels)
+    assert np.array_equal(result.levels[result.level], result.labels)
+    assert tgc.cluster(files[0]).levels is None
 
 
 def test_expand_and_spectrum_equal_the_commands(cli, files):

@@ -22,7 +22,7 @@ RUNS = {
     "audit": [PROBLEM],
     "explain": [f"{PROBLEM} --node 3 --features points.csv"],
     "suggest": ["edges.csv -n 2", f"{PROBLEM} -n 2 --features points.csv"],
-    "cluster": ["edges.csv", "edges.csv -k 2"],
+    "cluster": ["edges.csv --levels levels.csv", "edges.csv -k 2"],
     "cut": [f"{PROBLEM} --margin 0.01", f"{PROBLEM} --margin 9"],
     "expand": ["edges.csv --labels one.csv --balance 0.5"],
     "spectrum": ["edges.csv -k 2"],

@@ -72,6 +72,23 @@ def test_a_checkpoint_resumes(cli):
     assert Path("again.csv").read_text() == Path("clusters.csv").read_text()
 
 
+@pytest.mark.parametrize("graph", ["edges", "triangles"])
+@pytest.mark.parametrize("name", ["default", "all-seeds"])
+def test_a_checkpoint_of_the_default_cuts_resumes(graph, name):
+    stem = f"{graph}-{name}"
+    options = {"checkpoint": f"{stem}.checkpoint", "all_seeds": name == "all-seeds"}
+    first = tgc.cluster(f"{graph}.csv", **options)
+    assert first.resumed == report(f"{stem}.json")["seeds"]
+    assert len(first.sets) >= report(f"{stem}.json")["sets"]
+    assert sum(found.votes for found in first.sets) == first.seeds >= first.resumed
+    assert first.modularity > 0.5
+
+    again = tgc.cluster(f"{graph}.csv", **options)
+    assert again.resumed == first.seeds
+    assert np.array_equal(again.labels, first.labels)
+    assert np.array_equal(again.confidence, first.confidence)
+
+
 @pytest.mark.parametrize("name", ["cut", "label", "expand", "bound", "cluster", "spectrum"])
 def test_a_pickled_result_has_every_field(objects, name):
     result = objects[name]

@@ -75,6 +75,19 @@ def write_files(program):
         shutil.rmtree(folder.parent)
 
 
+def write_default_checkpoints(program):
+    """The default took another way on a graph with very many clusters."""
+    corners = [(0, 1), (1, 2), (0, 2), (2, 3)]
+    rows = [f"{3 * k + a},{3 * k + b}\n" for k in range(180) for a, b in corners[: 4 - k % 2]]
+    Path("triangles.csv").write_text("source,target\n" + "".join(rows))
+    for graph in ("edges", "triangles"):
+        for name, flags in (("default", []), ("all-seeds", ["--all-seeds"])):
+            stem = f"{graph}-{name}"
+            files = "--checkpoint", f"{stem}.checkpoint", "--report", f"{stem}.json"
+            line = [program, "cluster", f"{graph}.csv", "-q", *files, *flags]
+            subprocess.run(line, check=True, stdout=subprocess.DEVNULL)
+
+
 def write_pickles():
     graph = tgc.Graph("edges.csv")
     cut = tgc.cut(graph, "labels.csv", flows=True)
@@ -102,4 +115,5 @@ if __name__ == "__main__":
     Path(sys.argv[2]).mkdir()
     os.chdir(sys.argv[2])
     write_files(released)
+    write_default_checkpoints(released)
     write_pickles()

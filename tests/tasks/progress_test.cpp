@@ -174,9 +174,15 @@ TEST(Progress, ClusteringsAndBoundsNameTheirStages) {
   EXPECT_THAT(spectral.marked_stages(), IsSupersetOf({"eigenvectors", "k-means", "improvement"}));
 
   Heard seeded;
-  all_nodes_cluster(data.made.graph, {.control = seeded.control()});
+  all_nodes_cluster(data.made.graph, {.cuts = SeedCuts::kLocal, .control = seeded.control()});
   seeded.expect_steady(1);
   EXPECT_THAT(seeded.marked_stages(), ElementsAre("balance", "seeds", "merging"));
+
+  Heard staged;
+  all_nodes_cluster(data.made.graph, {.control = staged.control(), .levels = true});
+  staged.expect_steady(0.4);
+  EXPECT_THAT(staged.marked_stages(),
+              IsSupersetOf({"communities", "pieces", "seeds", "refining", "levels"}));
 
   Heard bounded;
   const std::vector<double> costs = first_class_against_rest(data).costs;

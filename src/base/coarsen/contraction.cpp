@@ -69,11 +69,22 @@ Quotient quotient_by(const DeviceRows& graph, Aggregates aggregates) {
   return {std::move(level.graph), std::move(level.coarse_row)};
 }
 
-/// Whether some aggregate has more than `most` members.
-bool has_more_members(Device& device, const Aggregates& aggregates, Offset most) {
-  Signal largest(device);
-  run_each(device, aggregates.count, PeakMembers{aggregates.members(), largest.view()}, 2);
-  return largest.take() > most;
+/// Runs of about `run_entries` within the aggregates. Nothing if no aggregate has more than a few.
+std::optional<Aggregates> runs_within(const DeviceRows& graph, const Aggregates& aggregates,
+                                      Offset run_entries) {
+  constexpr Offset kFewRuns = 4;
+  Device& device = *graph.device;
+  if (graph.entries() <= kFewRuns * run_entries) return std::nullopt;
+  Buffer<Offset> before(device, graph.count());
+  run_each(device, graph.count(), MeasureMembers{graph.rows, aggregates.rows, before}, 4);
+  scan(device, before);
+  Signal most(device);
+  run_each(device, aggregates.count, PeakEntries{aggregates.members(), before, most.view()}, 4);
+  if (most.take() <= kFewRuns * run_entries) return std::nullopt;
+  Buffer<Node> roots(device, graph.count());
+  run_each(device, graph.count(),
+           SplitAggregates{aggregates.of_row, aggregates.members(), before, run_entries, roots});
+  return aggregates_of(device, std::move(roots));
 }
 
 }  // namespace
@@ -101,27 +112,23 @@ std::optional<CoarseLevel> contract_if_sparse(const DeviceRows& graph, Aggregate
   return gather_level(graph, std::move(aggregates), most_slots, 0);
 }
 
-Quotient contract_parts(const DeviceRows& graph, Buffer<Node> parts) {
+// NOLINTNEXTLINE(misc-no-recursion): each call has fewer rows, and far fewer unless they are hubs.
+Quotient contract_parts(const DeviceRows& graph, Buffer<Node> parts, Offset least_run) {
   // One thread gathers a part. Parts that would keep it long, and leave the others idle, are first
-  // contracted in this many runs of rows: enough for a GPU, and few enough to shrink the graph.
-  constexpr Offset kRuns = 1024;
-  constexpr Offset kRunsInALargePart = 16;
-  constexpr Offset kEntriesWorthSharing = Offset{1} << 22;
+  // contracted in up to this many runs: enough for a GPU, and few enough to shrink the graph.
+  constexpr Offset kMostRuns = 2048;
   Device& device = *graph.device;
   Aggregates aggregates = aggregates_of(device, std::move(parts));
-  const Offset run = graph.count() / kRuns + 1;
-  if (graph.entries() < kEntriesWorthSharing ||
-      !has_more_members(device, aggregates, kRunsInALargePart * run)) {
+  std::optional<Aggregates> runs =
+      runs_within(graph, aggregates, std::max(least_run, graph.entries() / kMostRuns));
+  // The runs must be fewer than the rows, whose count includes up to two slices of padding.
+  if (!runs || runs->count + Offset{2} * kSliceWidth >= graph.count())
     return quotient_by(graph, std::move(aggregates));
-  }
-  Buffer<Node> runs(device, graph.count());
-  run_each(device, graph.count(),
-           SplitAggregates{aggregates.of_row, aggregates.members(), run, runs}, 4);
-  Quotient first = quotient_by(graph, aggregates_of(device, std::move(runs)));
+  Quotient first = quotient_by(graph, std::move(*runs));
   const DeviceRows between = first.graph.view();
   Buffer<Node> rest = progression(device, between.count(), -1, 0);
   run_each(device, graph.count(), RestrictParts{first.coarse_row, aggregates.of_row, rest}, 2);
-  Quotient second = quotient_by(between, aggregates_of(device, std::move(rest)));
+  Quotient second = contract_parts(between, std::move(rest), least_run);
   run_each(device, graph.count(), Renumber{second.coarse_row, first.coarse_row}, 2);
   return {std::move(second.graph), std::move(first.coarse_row)};
 }

@@ -46,7 +46,8 @@ struct Quotient {
   Buffer<Node> coarse_row;  ///< For each finer row; -1 for one that is left out.
 };
 
-/// For parts of any size, numbered as the roots of Aggregates are.
-Quotient contract_parts(const DeviceRows& graph, Buffer<Node> parts);
+/// For parts of any size, numbered as the roots of Aggregates are. Threads share a large part in
+/// runs of at least `least_run` entries.
+Quotient contract_parts(const DeviceRows& graph, Buffer<Node> parts, Offset least_run = 1 << 15);
 
 }  // namespace tgc

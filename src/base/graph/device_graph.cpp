@@ -208,15 +208,14 @@ Buffer<double> DeviceGraph::exact_weights() const {
       [](Offset /*row*/) { return 0.0; });
 }
 
-Buffer<float> DeviceGraph::squeezed_weights() const {
-  if (!has_faint_weights(graph_)) return {};
-  const double depth = std::log(1e6);
+Buffer<float> DeviceGraph::squeezed_weights(double knee, double span) const {
+  if (!has_faint_weights(graph_, knee)) return {};
+  const double depth = std::log(span);
   const auto weights = graph_.weights();
   const auto squeezed = [&](Offset entry) {
-    if (weights[entry] >= kFaintWeight * weight_scale_) return stored_weight(entry);
-    const double below =
-        std::log(kFaintWeight) + std::log(weight_scale_) - std::log(weights[entry]);
-    return static_cast<float>(kFaintWeight * std::exp(-depth * below / (below + depth)));
+    if (weights[entry] >= knee * weight_scale_) return stored_weight(entry);
+    const double below = std::log(knee) + std::log(weight_scale_) - std::log(weights[entry]);
+    return static_cast<float>(knee * std::exp(-depth * below / (below + depth)));
   };
   return write_entries<float>(weights.data(), squeezed, [](Offset /*row*/) { return 0.0F; });
 }

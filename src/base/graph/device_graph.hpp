@@ -13,6 +13,7 @@
 #include "kernels/device/buffer.hpp"
 #include "src/base/footprint.hpp"
 #include "src/base/graph/device_rows.hpp"
+#include "src/base/graph/weight_scale.hpp"
 #include "tgc/graph.hpp"
 
 namespace tgc {
@@ -43,9 +44,9 @@ class DeviceGraph {
 
   /// The graph's own weight at each entry. Empty when all are 1.
   [[nodiscard]] Buffer<double> exact_weights() const;
-  /// The stored weights, with those under 1e-12 squeezed in their order into [1e-18, 1e-12], where
-  /// floats can work with them. Empty when none is so faint.
-  [[nodiscard]] Buffer<float> squeezed_weights() const;
+  /// The stored weights, with those under `knee` squeezed in their order into [knee / span, knee].
+  /// By default that is where floats can work with them. Empty when none is so faint.
+  [[nodiscard]] Buffer<float> squeezed_weights(double knee = kFaintWeight, double span = 1e6) const;
 
   /// Sums of stored weights, for each row.
   [[nodiscard]] View<const float> degree() const { return degree_; }

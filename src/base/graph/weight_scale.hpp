@@ -21,9 +21,9 @@ inline double weight_scale_of(const Graph& graph) {
 /// Under this share of the scale, a weight's products and sums leave the range of floats.
 inline constexpr double kFaintWeight = 1e-12;
 
-inline bool has_faint_weights(const Graph& graph) {
+inline bool has_faint_weights(const Graph& graph, double faint_share = kFaintWeight) {
   const auto weights = graph.weights();
-  const double knee = kFaintWeight * weight_scale_of(graph);
+  const double knee = faint_share * weight_scale_of(graph);
   bool faint = false;
 #pragma omp parallel for reduction(|| : faint) if (weights.size() > 50'000)
   for (const double weight : weights) faint = faint || weight < knee;

@@ -53,12 +53,16 @@ AllNodesResult all_nodes_cluster(const PreparedGraph& graph, const AllNodesOptio
                               : all_nodes::cluster_per_node(graph, options, watch);
   if (options.levels) {
     stage.next("levels", 1);
-    all_nodes::on_all_ranks(options.ranks, [&] {
-      all_nodes::nest_clusters({{}, watch, options.seed}, graph.state().layout(), result);
-      return std::string();
-    });
     if (result.status == Status::kDone) {
+      all_nodes::on_all_ranks(options.ranks, [&] {
+        all_nodes::nest_clusters({{}, watch, options.seed}, graph.state().layout(), result);
+        return std::string();
+      });
       result.status = all_nodes::first_stop(options.ranks, watch.stopped());
+    }
+    if (result.status != Status::kDone) {
+      result.levels = {result.clusters};
+      result.level = 0;
     }
   }
   result.criteria = cut_criteria(graph.graph(), result.clusters);

@@ -10,6 +10,7 @@
 #include "src/cluster/sets/checkpoint.hpp"
 #include "src/cluster/sets/collective.hpp"
 #include "src/cluster/sets/finish.hpp"
+#include "src/cluster/sets/measure.hpp"
 #include "src/cluster/sets/ranking.hpp"
 #include "src/cuts/two_class/region.hpp"
 
@@ -168,6 +169,7 @@ class StagedRun {
   AllNodesResult finish() {
     result_.clusters = std::move(saved_.clusters);
     result_.sets = std::move(saved_.sets);
+    if (options_.sets) measure_unions(prepared_.graph(), saved_.pieces, result_.sets);
     if (!saved_.inherited.empty()) {
       // Those are not made of whole pieces.
       spell_out(result_.sets, {saved_.pieces, nodes_});

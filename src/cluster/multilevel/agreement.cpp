@@ -80,7 +80,9 @@ class Round {
       }
       std::ranges::sort(set.nodes);
     };
-    // Sets that are very nearly the same nearly always have the same largest row.
+    // Sets that are very nearly the same nearly always have the same largest row. A hub may be that
+    // of very many, so each is compared with only a few.
+    constexpr std::size_t kMostCompared = 8;
     std::unordered_map<Node, std::vector<std::pair<Node, std::size_t>>> listed;
     for (Node row = 0; row < std::ssize(volume_); ++row) {
       const Node seed = seed_of_[row];
@@ -95,6 +97,7 @@ class Round {
       const auto same = std::ranges::find_if(
           alike, [&](const auto& other) { return overlap(seed, other.first) > kSameSet; });
       if (same == alike.end()) {
+        if (alike.size() == kMostCompared) alike.pop_back();
         alike.emplace_back(seed, sets.size());
         list(rows_of(seed), grown_.sets[seed].cut, views_[seed].support);
       } else {
@@ -178,8 +181,8 @@ Agreed agree_on_clusters(const Run& run, const Level& pieces, std::vector<float>
     round.list_sets({agreed.clusters.download(), static_cast<Node>(level.count())}, index == 0,
                     agreed.sets);
     seeds += round.seeds();
-    run.watch.report(
-        {.stage = "seeds", .iterations = seeds, .gap = 0, .share = 1 - 1.0 / (index + 2)});
+    const double left = 1.0 / (index + 2);
+    run.watch.report({.stage = "seeds", .iterations = seeds, .gap = left, .share = 1 - left});
     const std::optional<Partition> leaders = round.accept();
     if (!leaders) break;
     Buffer<Node> coarse_row;
@@ -192,7 +195,9 @@ Agreed agree_on_clusters(const Run& run, const Level& pieces, std::vector<float>
       }
     });
     bottleneck = std::move(weakest);
+    const auto fewer = static_cast<double>(level.linked - next.linked);
     joined = std::move(next);
+    if (fewer < run.recipe.least_moved * round.seeds()) break;
   }
   compact(device, joined ? joined->count() : pieces.count(), agreed.clusters);
   return agreed;

@@ -12,7 +12,7 @@ namespace tgc::all_nodes {
 
 struct Agreed {
   Parts clusters;  ///< For each piece.
-  /// Their `nodes` are pieces.
+  /// Their `nodes` are pieces. The normalized cut of one with several is an estimate from above.
   std::vector<SeedSet> sets;
   /// The share of the volume in pieces that were not settled from the start.
   double unsettled = 0;

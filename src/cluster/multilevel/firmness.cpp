@@ -27,10 +27,10 @@ Firmness measure_firmness(const Run& run, const Level& level, View<const Node> p
     Total unused(device);
     run_each(device, level.count(), MeasureVolumes{inner.degree, level.unit, volume, unused.sum()},
              4);
-    run_each(
-        device, level.count(),
-        StartMixing{parts, volume, level.sum_by_part(parts, volume), run.salt(0), stepped, shares},
-        4);
+    run_each(device, level.count(),
+             StartMixing{parts, volume, level.sum_by_part(parts, volume, count), run.salt(0),
+                         stepped, shares},
+             4);
   }
   for (int step = 0; step <= run.recipe.mixing_steps; ++step) {
     std::swap(values, stepped);

@@ -21,15 +21,18 @@ Level::Level(const DeviceGraph& layout)
     : graph(layout.view()),
       volume(device(), count()),
       nodes(device(), count()),
-      squeezed_weights_(layout.squeezed_weights()) {
+      // A stored weight is under 2, so all volumes together stay under 2^61.
+      unit{std::ldexp(1.0, 60 - static_cast<int>(std::bit_width<std::uint64_t>(graph.entries())))} {
+  // The faintest weight then comes to 16 units of volume, so that rounding does not decide a move.
+  constexpr double kKneeInUnits = 256;
+  constexpr double kSpan = 16;
+  squeezed_weights_ = layout.squeezed_weights(kKneeInUnits / unit.per_weight, kSpan);
   if (squeezed_weights_.size() > 0) {
     graph.rows.weights = squeezed_weights_;
     squeezed_degree_ = Buffer<float>(device(), count());
     run_all(device(), {{SumWeights{squeezed_degree_}, graph.rows}});
     graph.degree = squeezed_degree_;
   }
-  // A stored weight is under 2, so all volumes together stay under 2^61.
-  unit = {std::ldexp(1.0, 60 - static_cast<int>(std::bit_width<std::uint64_t>(graph.entries())))};
   layout.write_nodes(nodes, 1, [](Node /*node*/, int /*lane*/) { return 1; });
   Total total(device());
   run_each(device(), count(), MeasureVolumes{graph.degree, unit, volume, total.sum()}, 4);
@@ -62,7 +65,12 @@ Parts Level::alone() const {
 }
 
 Buffer<Offset> Level::sum_by_part(View<const Node> parts, View<const Offset> values) const {
-  Buffer<Offset> sums = zeros<Offset>(device(), count());
+  return sum_by_part(parts, values, count());
+}
+
+Buffer<Offset> Level::sum_by_part(View<const Node> parts, View<const Offset> values,
+                                  Offset bound) const {
+  Buffer<Offset> sums = zeros<Offset>(device(), bound);
   run_each(device(), parts.size / SumByPart::kRun, SumByPart{parts, values, sums},
            4 * SumByPart::kRun);
   return sums;

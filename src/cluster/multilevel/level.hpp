@@ -42,6 +42,9 @@ class Level {
   /// Each row in a part of its own.
   [[nodiscard]] Parts alone() const;
   [[nodiscard]] Buffer<Offset> sum_by_part(View<const Node> parts, View<const Offset> values) const;
+  /// The same for parts whose numbers are below `bound`.
+  [[nodiscard]] Buffer<Offset> sum_by_part(View<const Node> parts, View<const Offset> values,
+                                           Offset bound) const;
   /// The weight that leaves each part, in the unit of the volumes.
   [[nodiscard]] Buffer<Offset> cut_by_part(View<const Node> parts) const;
   [[nodiscard]] Mixing mixing(View<const Node> parts) const;

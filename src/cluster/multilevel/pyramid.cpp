@@ -16,7 +16,7 @@ Pyramid::Pyramid(const Run& run, const Level& base, Parts start, double resoluti
     const Stage stage = Stage::of_round(watch_, static_cast<int>(steps_.size()));
     const Offset before = top().linked;
     const Offset moves = move_rows(run, top(), how, parts);
-    if (moves == 0 && !steps_.empty()) return;
+    if (moves == 0 && (!steps_.empty() || watch_.stopped())) return;
     Step step(top(), std::move(parts));
     if (how.fences != nullptr)
       fences.of_row = step.level.restricted(step.coarse_row, fences.of_row);

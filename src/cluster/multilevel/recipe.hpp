@@ -12,7 +12,8 @@ struct Recipe {
   int sweeps = 6;
   /// The most on the way back. Few rows are awake by then, and a weak structure needs them all.
   int sweeps_back = 24;
-  /// Sweeps end once no more than this share of the rows move, and so do contractions.
+  /// Sweeps end once no more than this share of the rows move, and so do contractions and rounds of
+  /// seeds.
   double least_moved = 0.01;
 
   // Pieces

@@ -14,7 +14,7 @@ inline constexpr Offset kSeedsInABatch = 16'384;
 
 struct GrownSet {
   std::vector<Node> rows;  ///< Ascending.
-  float cut = 0;
+  float cut = 0;  ///< Ties that the set did not grow along count as cut, even between its own rows.
 };
 
 struct GrownSets {

@@ -15,8 +15,8 @@ namespace tgc::all_nodes {
 
 /// The default cap, in largest communities. Their size is only an estimate, so it leaves room.
 inline constexpr double kDefaultRoom = 1.2;
-/// Where this many full sets would cover the graph, a solve may as well be over all of it. The
-/// graph is small if it also has at most this many edges.
+/// A graph is small when it has at most this many edges, and this many full sets would cover it.
+/// Every solve can then afford to be over all of it.
 inline constexpr Offset kMostEdgesSolvedWhole = 100'000;
 inline constexpr Offset kMostCapsSolvedWhole = 64;
 /// A set is agreed once this many seeds support it. A small graph can afford to ask more.

@@ -52,9 +52,10 @@ Settings choose_settings(const Graph& graph, std::span<const double> degrees,
   Settings settings{options.cuts};
   settings.balance = options.balance ? *options.balance : default_balance(graph, degrees, pacer);
   settings.cap = balance_cap(graph.nodes(), settings.balance);
-  const bool wide = graph.nodes() <= kMostCapsSolvedWhole * settings.cap;
-  settings.small = wide && graph.edges() <= kMostEdgesSolvedWhole;
-  if (settings.cuts == SeedCuts::kAuto) settings.cuts = wide ? SeedCuts::kWhole : SeedCuts::kLocal;
+  settings.small = graph.edges() <= kMostEdgesSolvedWhole &&
+                   graph.nodes() <= kMostCapsSolvedWhole * settings.cap;
+  if (settings.cuts == SeedCuts::kAuto)
+    settings.cuts = settings.small ? SeedCuts::kWhole : SeedCuts::kLocal;
   if (!options.all_seeds && settings.cuts != SeedCuts::kLiteral) {
     settings.quorum =
         settings.small && options.cuts != SeedCuts::kLocal ? kSmallGraphQuorum : kQuorum;

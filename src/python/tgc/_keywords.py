@@ -10,7 +10,7 @@ from ._run import Watcher
 LabelMethod = Literal["auto", "cut", "harmonic", "spreading", "eigenmap", "sgt", "poisson"]
 LabelLaplacian = Literal["normalized", "combinatorial"]
 ClusterMethod = Literal["all-nodes", "normalized-cut", "ratio-cut"]
-ClusterCuts = Literal["auto", "local", "whole", "lanes", "literal"]
+ClusterCuts = Literal["auto", "local", "whole", "lanes", "literal", "none"]
 CutSolver = Literal["auto", "pdlp", "flow"]
 SpectrumLaplacian = Literal["normalized", "combinatorial"]
 GenerateKind = Literal["yin-yang", "moons", "blocks"]
@@ -65,6 +65,7 @@ class ClusterKeywords(RunKeywords, total=False):
     balance: float | None
     cuts: ClusterCuts | None
     all_seeds: bool | None
+    levels: bool | None
     checkpoint: PathLike | None
     save_every: float | None
     time_limit: float | None

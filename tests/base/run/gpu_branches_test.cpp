@@ -61,22 +61,6 @@ TEST_P(GpuBranches, OnlyLargeCutsOfAMulticlassSolveAreUploaded) {
   EXPECT_GT(device().transferred_bytes(), 0);
 }
 
-// Sets of at most 3 of 200 nodes make this a large graph, and a hub's search is too wide to be
-// local.
-TEST_P(GpuBranches, TheWideSeedsOfALargeGraphAreCutAsLanes) {
-  EdgeList edges;
-  for (Node node = 1; node < 200; ++node) {
-    edges.sources.push_back(node < 100 ? 0 : node - 1);
-    edges.targets.push_back(node);
-  }
-  const Graph broom = Graph::from_edges(200, edges);
-  const AllNodesOptions options{.balance = 0.983, .all_seeds = true};
-  const AllNodesResult result = all_nodes_cluster(prepare(broom), options);
-  EXPECT_EQ(result.cuts, SeedCuts::kAuto);
-  EXPECT_GT(result.seconds.device, 0);
-  EXPECT_EQ(result.clusters, all_nodes_cluster(broom, options).clusters);
-}
-
 TGC_INSTANTIATE_ON(GpuBranches, "checking", "cuda");
 
 }  // namespace

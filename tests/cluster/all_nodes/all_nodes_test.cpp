@@ -7,8 +7,8 @@
 #include "tests/cluster/graphs.hpp"
 #include "tests/support/devices.hpp"
 #include "tgc/cut.hpp"
+#include "tgc/describe.hpp"
 #include "tgc/generate.hpp"
-#include "tgc/score.hpp"
 
 namespace tgc::test {
 namespace {
@@ -16,16 +16,8 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr std::array kWorkingCuts{SeedCuts::kLocal, SeedCuts::kWhole, SeedCuts::kLanes};
-
-double ami_of(const AllNodesResult& result, const Labels& truth) {
-  Labels found;
-  found.of_node = result.clusters;
-  for (std::size_t name = 0; name < result.sizes.size(); ++name) {
-    found.classes.push_back(std::to_string(name));
-  }
-  return score(found, truth).ami;
-}
+constexpr std::array kWorkingCuts{SeedCuts::kAuto, SeedCuts::kLocal, SeedCuts::kWhole,
+                                  SeedCuts::kLanes};
 
 TEST(AllNodes, FindsCliquesOfUnequalSizes) {
   const std::vector<Node> sizes{14, 12, 9, 9, 7, 6};
@@ -63,10 +55,11 @@ TEST(AllNodes, SolvesAFewSeedsForEachClusterHoweverManyThereAre) {
 
 TEST(AllNodes, SolvesEverySeedWhenAsked) {
   const Generated planted = blocks({.nodes = 300, .blocks = 4});
-  const AllNodesResult skipping = all_nodes_cluster(planted.graph);
+  const AllNodesResult skipping = all_nodes_cluster(planted.graph, {.cuts = SeedCuts::kWhole});
   const AllNodesResult all = all_nodes_cluster(planted.graph, {.all_seeds = true});
   EXPECT_LT(skipping.seeds, 150);
   EXPECT_EQ(all.seeds, 300);
+  EXPECT_EQ(all.cuts, SeedCuts::kWhole);
   EXPECT_EQ(all.clusters, skipping.clusters);
 }
 
@@ -104,7 +97,7 @@ TEST(AllNodes, TheLiteralFormGroupsTheSolutionsOfTheBalancedCut) {
 
 TEST(AllNodes, TakesGraphsWithLittleInThem) {
   for (const SeedCuts cuts : {SeedCuts::kAuto, SeedCuts::kLocal, SeedCuts::kWhole, SeedCuts::kLanes,
-                              SeedCuts::kLiteral}) {
+                              SeedCuts::kLiteral, SeedCuts::kNone}) {
     EXPECT_THAT(all_nodes_cluster(Graph(), {.cuts = cuts}).clusters, ElementsAre());
     EXPECT_THAT(all_nodes_cluster(cliques({1, 1}, false), {.cuts = cuts}).sizes, ElementsAre(1, 1));
     const AllNodesResult mixed = all_nodes_cluster(cliques({3, 2, 1}, false), {.cuts = cuts});
@@ -120,13 +113,11 @@ TEST(AllNodes, GivesAValidResultForAnyGraph) {
                                      static_cast<Weights>(trial % 4), trial);
     const AllNodesResult result =
         all_nodes_cluster(graph, {.balance = trial % 8 < 4 ? std::optional(0.5) : std::nullopt,
-                                  .cuts = kWorkingCuts[trial % 3]});
+                                  .cuts = kWorkingCuts[trial / 3 % 4]});
     std::vector<Node> sizes(result.sizes.size());
-    const std::vector<Node> component = connected_components(graph).of_node;
+    EXPECT_EQ(score_clusters(graph, result.clusters).disconnected, 0) << trial;
     for (Node node = 0; node < graph.nodes(); ++node) {
       ++sizes.at(result.clusters[node]);
-      const auto first = std::ranges::find(result.clusters, result.clusters[node]);
-      EXPECT_EQ(component[node], component[first - result.clusters.begin()]) << trial;
       EXPECT_TRUE(result.agreement[node] >= 0 && result.agreement[node] <= 1) << trial;
     }
     EXPECT_EQ(sizes, result.sizes);
@@ -156,6 +147,7 @@ TEST(AllNodes, RefusesBadOptions) {
   EXPECT_THROW(all_nodes_cluster(graph, {.balance = std::nan("")}), UsageError);
   EXPECT_THROW(all_nodes_cluster(graph, {.balance = 0.9}), InputError);
   EXPECT_THROW(all_nodes_cluster(graph, {.checkpoint_seconds = -1}), UsageError);
+  EXPECT_THROW(all_nodes_cluster(graph, {.cuts = SeedCuts::kNone, .all_seeds = true}), UsageError);
 }
 
 using AllNodesOnDevice = OnEveryDevice;
@@ -164,8 +156,7 @@ TEST_P(AllNodesOnDevice, LanesGiveTheSetsOfTheCpu) {
   const Generated planted = blocks({.nodes = 36, .blocks = 3, .mean_degree = 10, .across = 0.05});
   const Graph& graph = planted.graph;
   const PreparedGraph prepared = prepare(graph);
-  const AllNodesResult result = all_nodes_cluster(prepared);
-  EXPECT_EQ(result.cuts, GetParam() == "cpu" ? SeedCuts::kWhole : SeedCuts::kLanes);
+  const AllNodesResult result = all_nodes_cluster(prepared, {.cuts = SeedCuts::kLanes});
   EXPECT_GT(device().peak_bytes(), 0);
   EXPECT_GT(ami_of(result, planted.truth), 0.8);
   expect_same(result, all_nodes_cluster(graph, {.cuts = result.cuts}));

@@ -8,8 +8,18 @@
 #include <vector>
 
 #include "tgc/all_nodes.hpp"
+#include "tgc/score.hpp"
 
 namespace tgc::test {
+
+inline double ami_of(const AllNodesResult& result, const Labels& truth) {
+  Labels found;
+  found.of_node = result.clusters;
+  for (std::size_t name = 0; name < result.sizes.size(); ++name) {
+    found.classes.push_back(std::to_string(name));
+  }
+  return score(found, truth).ami;
+}
 
 inline auto fields_of(const std::vector<SeedSet>& sets) {
   std::vector<std::tuple<std::vector<Node>, Node, Node, double>> fields;

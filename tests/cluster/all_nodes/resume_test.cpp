@@ -5,6 +5,7 @@
 
 #include "tests/cluster/all_nodes/results.hpp"
 #include "tests/support/temp_dir.hpp"
+#include "tgc/describe.hpp"
 #include "tgc/error.hpp"
 #include "tgc/generate.hpp"
 
@@ -74,13 +75,87 @@ class DividedRun : public testing::Test {
 };
 
 TEST_F(DividedRun, ThreadsAndRanksDoNotMatter) {
-  for (const SeedCuts cuts : {SeedCuts::kLocal, SeedCuts::kWhole, SeedCuts::kLanes}) {
+  for (const SeedCuts cuts :
+       {SeedCuts::kAuto, SeedCuts::kLocal, SeedCuts::kWhole, SeedCuts::kLanes}) {
     const AllNodesOptions options{.cuts = cuts, .all_seeds = cuts == SeedCuts::kLocal};
     set_threads(3);
     const AllNodesResult threaded = all_nodes_cluster(graph_, options);
     set_threads(0);
     for (auto& result : on_ranks({options, options, options})) expect_same(result.get(), threaded);
   }
+}
+
+TEST(Threads, DoNotMatterToTheDefaultWhereTheyShareItsWork) {
+  const Graph graph =
+      blocks({.nodes = 20'000, .blocks = 30, .mean_degree = 7, .across = 0.3}).graph;
+  set_threads(1);
+  const AllNodesResult alone = all_nodes_cluster(graph);
+  set_threads(3);
+  expect_same(all_nodes_cluster(graph), alone);
+  set_threads(0);
+}
+
+TEST_F(DividedRun, TheDefaultResumesFromAStopAtAnyMark) {
+  const AllNodesResult whole = all_nodes_cluster(graph_);
+  AllNodesOptions options{.checkpoint = folder_ / "saved"};
+  int stops = 0;
+  for (AllNodesResult stopped; stops == 0 || stopped.status != Status::kDone; ++stops) {
+    std::filesystem::remove(options.checkpoint);
+    int left = stops;
+    stop_ = false;
+    options.control = {.stop = &stop_,
+                       .progress = [&](const Progress& /*mark*/) { stop_ = left-- <= 0; },
+                       .marks = true};
+    stopped = all_nodes_cluster(graph_, options);
+    EXPECT_EQ(score_clusters(graph_, stopped.clusters).disconnected, 0);
+    options.control = {};
+    const AllNodesResult resumed = all_nodes_cluster(graph_, options);
+    EXPECT_THAT(resumed.warnings, testing::IsEmpty());
+    expect_same(resumed, whole);
+  }
+  EXPECT_GT(stops, 8);
+  options.control.time_limit = 0;
+  const AllNodesResult finished = all_nodes_cluster(graph_, options);
+  EXPECT_EQ(finished.resumed, whole.seeds);
+  expect_same(finished, whole);
+}
+
+TEST_F(DividedRun, RanksShareTheDefaultsStopsAndFaults) {
+  const AllNodesOptions options{.checkpoint = folder_ / "saved"};
+  AllNodesOptions other = options;
+  other.control.time_limit = 0;
+  for (auto& result : on_ranks({options, other})) EXPECT_EQ(result.get().status, Status::kLimit);
+  for (const bool again : {false, true}) {
+    for (auto& future : on_ranks({options, options})) {
+      const AllNodesResult result = future.get();
+      expect_same(result, all_nodes_cluster(graph_));
+      EXPECT_EQ(result.resumed, again ? result.seeds : 0);
+    }
+  }
+  other.seed = 1;
+  for (auto& result : on_ranks({options, other})) EXPECT_THROW(result.get(), InputError);
+}
+
+TEST_F(DividedRun, TheDefaultStartsAnewFromAnyOtherCheckpoint) {
+  const AllNodesOptions options{.checkpoint = folder_ / "saved"};
+  const AllNodesResult whole = all_nodes_cluster(graph_, options);
+  const auto expect_starts_anew = [&] {
+    const AllNodesResult result = all_nodes_cluster(graph_, options);
+    EXPECT_EQ(result.resumed, 0);
+    EXPECT_THAT(result.warnings, testing::ElementsAre(testing::HasSubstr("started anew")));
+    expect_same(result, whole);
+  };
+  std::vector<AllNodesOptions> others(4, options);
+  others[0].seed = 1;
+  others[1].balance = 0.9;
+  others[2].cuts = SeedCuts::kNone;
+  others[3].cuts = SeedCuts::kLocal;
+  for (const AllNodesOptions& other : others) {
+    all_nodes_cluster(graph_, other);
+    expect_starts_anew();
+  }
+  folder_.write("saved", folder_.read("saved").substr(0, 100));
+  expect_starts_anew();
 }
 
 TEST_F(DividedRun, ResumesAfterEveryRound) {

@@ -88,9 +88,12 @@ TEST_P(AwkwardGraph, TheOtherJobsStayUnderTheTop) {
   });
   expect_under_top(graph_, ClusterShape::of(graph_, 2, {}),
                    [](const PreparedGraph& graph) { spectral_cluster(graph, 2); });
-  const AllNodesOptions options{.cuts = SeedCuts::kLocal};
-  expect_under_top(graph_, AllNodesShape::of(options),
-                   [&](const PreparedGraph& graph) { all_nodes_cluster(graph, options); });
+  for (const AllNodesOptions& options :
+       {AllNodesOptions{.cuts = SeedCuts::kLocal}, AllNodesOptions{.sets = false},
+        AllNodesOptions{.balance = 0.5, .levels = true}}) {
+    expect_under_top(graph_, AllNodesShape::of(options),
+                     [&](const PreparedGraph& graph) { all_nodes_cluster(graph, options); });
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Kinds, AwkwardGraph, testing::Range(0, 4));

@@ -169,6 +169,12 @@ TEST_P(Estimate, BracketsTheOtherJobs) {
 }
 
 TEST_P(Estimate, BracketsAllNodesClustering) {
+  for (const bool more : {false, true}) {
+    const AllNodesOptions options{.levels = more, .sets = more};
+    expect_in_range(
+        AllNodesShape::of(options),
+        [&](const PreparedGraph& graph) { all_nodes_cluster(graph, options); }, 12);
+  }
   for (const SeedCuts cuts : {SeedCuts::kLocal, SeedCuts::kWhole, SeedCuts::kLanes}) {
     SCOPED_TRACE(static_cast<int>(cuts));
     std::atomic<bool> stop = false;
