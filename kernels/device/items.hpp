@@ -78,7 +78,7 @@ using ItemKernels = KernelList<
     StartAlone, CountLinked, RestrictParts, MaskEntries, SumPartCuts, SumPartTotals,
     JoinWithinParts, NameComponents, OfferMoves, ChooseLongMoves, MakeMoves, WakeNeighbours,
     WakeRows, StartMixing, WeighMixing, JudgeMixing, BreakUpParts, FindOpenTies, GrowSeedSets,
-    PriceMembers, MarkShed>;
+    PriceMembers, MarkShed, MarkPoorParts>;
 
 /// An item that walks a row or a row's lanes visits about this many elements.
 inline constexpr Offset kUsualEffort = 16;

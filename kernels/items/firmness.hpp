@@ -60,6 +60,8 @@ struct WeighMixing {
 struct JudgeMixing {
   /// No eigenvalue is higher. It stands for a part that nothing can cut, as a single node.
   static constexpr float kUncuttable = 2;
+  /// A smaller spread is the rounding of floats. The part has then mixed as fast as a clique does.
+  static constexpr double kRounding = 1e-12 * WeighMixing::kMagnified;
 
   View<const double> means;  ///< Of WeighMixing's terms.
   float step;
@@ -73,12 +75,28 @@ struct JudgeMixing {
     const double spread = m.load(means, first + WeighMixing::kSpread);
     const double fall = m.load(means, first + WeighMixing::kFall);
     const float found =
-        spread > 0 && fall > 0 ? static_cast<float>(fall / spread) / step : kUncuttable;
+        spread > kRounding && fall > 0 ? static_cast<float>(fall / spread) / step : kUncuttable;
     const double inverse = lesser(m.load(means, first + WeighMixing::kInverseLinks), 0.5);
     const double slowest = 1 - found + margin;
     m.store(firmness, part, found);
     m.store(structured, part,
             slowest > 0 && slowest * slowest > 4 * inverse * (1 - inverse) ? 1 : 0);
+  }
+};
+
+/// Over parts: one whose conductance is above `limit` counts as structured too.
+struct MarkPoorParts {
+  View<const Offset> cut;
+  View<const Offset> volume;
+  double limit;
+  View<Node> structured;
+
+  template <class M>
+  TGC_PORTABLE void run(M m, Offset part) const {
+    if (static_cast<double>(m.load(cut, part)) >
+        limit * static_cast<double>(m.load(volume, part))) {
+      m.store(structured, part, 1);
+    }
   }
 };
 

@@ -53,10 +53,11 @@ struct Offer {
   float weight = 0;
 };
 
-/// When a part is a mere fragment of a neighbour.
+/// When a whole part may join a neighbour. The last two are shares of that neighbour's volume.
 struct Fragments {
-  float size = 0;  ///< It has under this share of the neighbour's volume,
-  float tie = 0;   ///< and over this share of its own leads there.
+  float tie = 0;    ///< Over this share of its own volume must lead there.
+  float minor = 0;  ///< Under this, it joins if it gains.
+  float tiny = 0;   ///< Under this, it also joins if half of its cut leads there.
 };
 
 /// A row gains its weight to a part, less a price for each unit of the two volumes' product.
@@ -103,26 +104,19 @@ struct MoveRule {
     });
   }
 
-  /// Whether the row is tiny beside the other part, and hangs from it by a fair share of its
-  /// volume.
-  template <class M>
-  [[nodiscard]] TGC_PORTABLE bool is_fragment(M m, Offset row, const Offer& offer) const {
-    const Offset own = m.load(volume, row);
-    return static_cast<float>(own) <
-               fragments.size * static_cast<float>(m.load(part_volume, offer.part)) &&
-           offer.weight > fragments.tie * unit.weight(own) &&
-           2 * offer.weight >= m.load(degree, row);
-  }
-
   /// The part that the row moves to, or -1.
   template <class M>
   [[nodiscard]] TGC_PORTABLE Node judge(M m, Offset row, float at_rate, const Offer& offer) const {
     if (offer.part < 0) return -1;
     const Offset own = m.load(volume, row);
     const Offset rest = m.load(part_volume, m.load(part, row)) - own;
-    if (anchored && own > rest) return rest == 0 && is_fragment(m, row, offer) ? offer.part : -1;
-    const auto more = static_cast<float>(m.load(part_volume, offer.part) - rest);
-    return offer.weight - offer.own > at_rate * more ? offer.part : -1;
+    const Offset theirs = m.load(part_volume, offer.part);
+    const bool gains = offer.weight - offer.own > at_rate * static_cast<float>(theirs - rest);
+    if (!anchored || own <= rest) return gains ? offer.part : -1;
+    if (rest > 0 || offer.weight <= fragments.tie * unit.weight(own)) return -1;
+    const float size = static_cast<float>(own) / static_cast<float>(theirs);
+    const bool hangs = 2 * offer.weight >= m.load(degree, row);
+    return (gains && size < fragments.minor) || (hangs && size < fragments.tiny) ? offer.part : -1;
   }
 };
 

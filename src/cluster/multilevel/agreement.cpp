@@ -15,6 +15,8 @@ namespace tgc::all_nodes {
 namespace {
 
 constexpr Node kFree = -1;
+/// A smaller piece counts as having this many nodes, at which a clique is still firm.
+constexpr float kFewestNodesCounted = 7;
 /// Each round joins some rows, and real graphs need a few dozen at most.
 constexpr int kMostRounds = 64;
 
@@ -24,14 +26,16 @@ class Round {
   Round(const Run& run, const Level& level, std::span<const float> bottleneck,
         std::optional<Node> cap)
       : recipe_(run.recipe),
-        cost_{level.unit.weight(level.total_volume), recipe_.floor, cap ? 0 : recipe_.growth},
+        cost_{level.unit.weight(level.total_volume), recipe_.floor, 0},
         unit_(level.unit),
         volume_(level.volume.download()),
         nodes_(level.nodes.download()),
         degree_(level.count()),
-        seed_of_(level.count(), kFree),
-        grown_(grow_sets(run, level, bottleneck, cost_,
-                         cap.value_or(std::numeric_limits<Node>::max()))) {
+        seed_of_(level.count(), kFree) {
+    const auto all = static_cast<float>(std::reduce(nodes_.begin(), nodes_.end()));
+    if (!cap) cost_.growth = recipe_.growth * all / (all + recipe_.unseen_nodes);
+    grown_ =
+        grow_sets(run, level, bottleneck, cost_, cap.value_or(std::numeric_limits<Node>::max()));
     level.device().read(
         level.graph.degree.data, degree_.size() * sizeof(float), [&](const void* host) {
           std::copy_n(static_cast<const float*>(host), degree_.size(), degree_.begin());
@@ -168,7 +172,14 @@ Agreed agree_on_clusters(const Run& run, const Level& pieces, std::vector<float>
                          std::optional<Node> cap) {
   Device& device = pieces.device();
   std::vector<float> bottleneck = std::move(firmness);
-  for (float& value : bottleneck) value *= run.recipe.bottleneck;
+  const Recipe& recipe = run.recipe;
+  const std::vector<Offset> nodes = pieces.nodes.download();
+  for (std::size_t row = 0; row < nodes.size(); ++row) {
+    const float slack =
+        (cap ? recipe.slack_with_balance : recipe.slack) +
+        recipe.slack_in_nodes / std::max(static_cast<float>(nodes[row]), kFewestNodesCounted);
+    bottleneck[row] = recipe.bottleneck * std::max(bottleneck[row] - slack, 0.0F);
+  }
   Agreed agreed{pieces.alone(), {}};
   std::optional<Level> joined;
   Offset seeds = 0;

@@ -18,8 +18,9 @@ struct Agreed {
   double unsettled = 0;
 };
 
-/// `firmness` is for each row of `pieces`. With a `cap` on its nodes, a set has the least
-/// normalized cut that its seed meets. Without one it also pays for its volume.
+/// `firmness` is for each row of `pieces`. No tie between two that are infinitely firm is open.
+/// With a `cap` on its nodes, a set has the least normalized cut that its seed meets. Without one
+/// it also pays for its volume.
 Agreed agree_on_clusters(const Run& run, const Level& pieces, std::vector<float> firmness,
                          std::optional<Node> cap);
 

@@ -17,8 +17,9 @@ Footprints multilevel_footprints(const GraphSize& size, const AllNodesShape& sha
   const Footprint finest{0, 40 * rows + (size.weighted ? 4 * entries : 0), 8 * rows};
   // The top and the level that is made from it have 8 bytes an entry, and the tables between
   // them 10. The levels that are kept for the way back each have at most the entries of the finest.
+  // A second split keeps those of the first.
   const double kept = std::min(Pyramid::budget(entries), 3 * entries);
-  const Footprint pyramid{0, 26 * entries + 8 * kept + 160 * rows};
+  const Footprint pyramid{0, 26 * entries + 16 * kept + 160 * rows};
   const Footprint walk{0, with_plans(4 * entries + 120 * rows)};
   const Footprint cuts = Pdhg::footprints(size, 1).most + Footprint{0, 4 * entries + 24 * rows};
   const double seeds = std::min<double>(rows, kSeedsInABatch);

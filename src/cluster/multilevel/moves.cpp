@@ -39,7 +39,7 @@ class Mover {
              .resolution = how.resolution,
              .total_volume = level.total_volume,
              .anchored = how.anchored,
-             .fragments = {recipe.fragment, recipe.floor}};
+             .fragments = {recipe.floor, recipe.minor, recipe.tiny}};
     WakeRows wake{.awake = awake_};
     if (how.fences != nullptr) {
       wake.fence = rule_.fence = how.fences->of_row;

@@ -7,7 +7,8 @@
 namespace tgc::all_nodes {
 
 Buffer<Node> find_structured(const Run& run, const Level& graph, Parts& parts) {
-  const Offset count = compact(graph.device(), graph.count(), parts);
+  // The rows of a coarser level, with their padding, may have served as the numbers.
+  const Offset count = compact(graph.device(), graph.count() + Offset{2} * kSliceWidth, parts);
   return measure_firmness(run, graph, parts, count).structured;
 }
 

@@ -191,6 +191,14 @@ TEST_P(Multilevel, FirmnessLiesAboveTheSecondEigenvalueAndTellsAStructure) {
   EXPECT_THAT(firmness.structured.download(), testing::ElementsAre(1, 0, 0, testing::_));
 }
 
+TEST_P(Multilevel, ACliqueIsFirmThoughOnlyRoundingIsLeftOfItsWalk) {
+  std::vector<Node> sizes;
+  for (Node clique = 0; clique < 60; ++clique) sizes.push_back(2 + clique % 6);
+  const Level& level = load(cliques(sizes, true));
+  EXPECT_THAT(measure_firmness(run_, level, upload(runs(sizes)), 60).value.download(),
+              testing::Each(testing::Gt(1)));
+}
+
 TEST_P(Multilevel, ASeedsSetIsTheCheapestOnItsGreedyWay) {
   for (int trial = 0; trial < trials(8); ++trial) {
     const Graph graph = connected_graph(28, 30, trial);
@@ -236,7 +244,7 @@ TEST_P(Multilevel, SeedsAgreeOnCliquesUnlessTheyAreSettled) {
   EXPECT_EQ(canonical(download(open.clusters)), runs(sizes));
   EXPECT_EQ(open.unsettled, 1);
   const all_nodes::Agreed settled =
-      agree_on_clusters(run_, level, std::vector<float>(level.count(), 9), 10);
+      agree_on_clusters(run_, level, std::vector<float>(level.count(), INFINITY), 10);
   EXPECT_EQ(canonical(download(settled.clusters)), every_node(37));
   EXPECT_EQ(settled.sets.size(), 37);
   EXPECT_EQ(settled.unsettled, 0);

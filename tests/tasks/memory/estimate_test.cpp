@@ -173,7 +173,7 @@ TEST_P(Estimate, BracketsAllNodesClustering) {
     const AllNodesOptions options{.levels = more, .sets = more};
     expect_in_range(
         AllNodesShape::of(options),
-        [&](const PreparedGraph& graph) { all_nodes_cluster(graph, options); }, 12);
+        [&](const PreparedGraph& graph) { all_nodes_cluster(graph, options); }, 16);
   }
   for (const SeedCuts cuts : {SeedCuts::kLocal, SeedCuts::kWhole, SeedCuts::kLanes}) {
     SCOPED_TRACE(static_cast<int>(cuts));
