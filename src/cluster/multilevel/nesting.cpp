@@ -27,8 +27,9 @@ void add_coarser(const Run& run, const DeviceGraph& layout, const Level& graph, 
   Buffer<Node> rows;
   Level level(graph, std::move(clusters), rows);
   auto listed = static_cast<double>(level.linked);
-  for (double resolution = 1 / std::max(level.mixing(level.alone()).by_chance, kLowest);
-       resolution > kLowest && level.linked > 0; resolution *= kLowering) {
+  double resolution = 1 / std::max(level.mixing(level.alone()).by_chance, kLowest);
+  while (resolution > kLowest && level.linked > 0) {
+    resolution *= kLowering;
     Parts joined = level.alone();
     if (move_rows(run, level, {resolution, run.recipe.sweeps}, joined) == 0 && !run.watch.stopped())
       continue;

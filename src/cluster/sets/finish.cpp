@@ -71,9 +71,8 @@ std::vector<float> agreement_of(const Graph& graph, Cells cells, const AllNodesR
 #pragma omp parallel for if (graph.nodes() > 50'000)
   for (Node node = 0; node < graph.nodes(); ++node) {
     const Cell& cell = cells.of(node);
-    agreement[node] = graph.neighbours(node).size() == 0
-                          ? 1
-                          : static_cast<float>(cell.sum / std::max(cell.votes, 1));
+    agreement[node] =
+        graph.neighbours(node).empty() ? 1 : static_cast<float>(cell.sum / std::max(cell.votes, 1));
   }
   return agreement;
 }

@@ -154,7 +154,7 @@ TEST(Levels, FindGroupsOfGroups) {
 
 TEST(Levels, AreNestedAndConnectedOnAnyGraphAndChangeNoCluster) {
   for (int trial = 0; trial < 40; ++trial) {
-    const Graph graph = random_graph(1 + 9 * trial, trial * (3 + 5 * (trial % 7)),
+    const Graph graph = random_graph(1 + 9 * trial, Offset{trial} * (3 + 5 * (trial % 7)),
                                      static_cast<Weights>(trial % 4), trial);
     const AllNodesResult result = all_nodes_cluster(graph, {.levels = true});
     expect_nested(graph, result);
