@@ -18,20 +18,15 @@ Parts solve_cuts(const Run& run, const Level& level, const Parts& clusters) {
   Buffer<double> costs(device, level.count());
   Buffer<float> values(device, level.count());
   Buffer<float> inverse_degree(device, level.count());
-  Buffer<Offset> limbs = zeros<Offset>(device, 4);
-  Buffer<double> sums(device, 2);
   run_all(device,
           {each(level.count(),
                 PriceMembers{clusters, level.volume, level.sum_by_part(clusters, level.volume),
                              level.cut_by_part(clusters), level.unit, level.graph.degree,
                              inner.degree, costs, values},
                 8),
-           {Invert{inner.degree, inverse_degree}, inner.graph.rows},
-           each(level.count() / SumCosts::kRun, SumCosts{costs, {limbs}}, SumCosts::kRun),
-           each(2, ReadSums{{limbs}, sums})});
-  const std::vector<double> totals = sums.download();
+           {Invert{inner.degree, inverse_degree}, inner.graph.rows}});
   Pdhg solver(inner.graph, inverse_degree);
-  solver.start(costs, totals[0], totals[1], values);
+  solver.start(costs, values);
   while (solver.bounds(0).gap() > 0 && solver.iterations(0) < run.recipe.cut_steps &&
          !run.watch.stopped()) {
     solver.advance(&run.watch);

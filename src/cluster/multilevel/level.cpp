@@ -84,14 +84,15 @@ Buffer<Offset> Level::cut_by_part(View<const Node> parts) const {
 }
 
 Mixing Level::mixing(View<const Node> parts) const {
+  return mixing(cut_by_part(parts), sum_by_part(parts, volume));
+}
+
+Mixing Level::mixing(View<const Offset> cuts, View<const Offset> volumes) const {
   if (total_volume == 0) return {};
   const auto all = static_cast<double>(total_volume);
   Total cut(device());
   Total by_chance(device());
-  run_each(device(), count(),
-           SumPartTotals{cut_by_part(parts), sum_by_part(parts, volume), all, cut.sum(),
-                         by_chance.sum()},
-           4);
+  run_each(device(), count(), SumPartTotals{cuts, volumes, all, cut.sum(), by_chance.sum()}, 4);
   return {static_cast<double>(cut.take()) / all, static_cast<double>(by_chance.take()) / all};
 }
 

@@ -48,6 +48,8 @@ class Level {
   /// The weight that leaves each part, in the unit of the volumes.
   [[nodiscard]] Buffer<Offset> cut_by_part(View<const Node> parts) const;
   [[nodiscard]] Mixing mixing(View<const Node> parts) const;
+  /// The same from the parts' cuts and volumes.
+  [[nodiscard]] Mixing mixing(View<const Offset> cuts, View<const Offset> volumes) const;
   /// The connected components of the parts, which may here have any numbers.
   [[nodiscard]] Parts components(View<const Node> parts) const;
   /// From the parts of the finer level's rows, which must agree within each row of this one.

@@ -31,9 +31,9 @@ void add_coarser(const Run& run, const DeviceGraph& layout, const Level& graph, 
   while (resolution > kLowest && level.linked > 0) {
     resolution *= kLowering;
     Parts joined = level.alone();
-    if (move_rows(run, level, {resolution, run.recipe.sweeps}, joined) == 0 && !run.watch.stopped())
-      continue;
+    const Offset moves = move_rows(run, level, {resolution, run.recipe.sweeps}, joined);
     if (run.watch.stopped()) return;
+    if (moves == 0) continue;
     Buffer<Node> coarse_row;
     Level next(level, level.components(joined), coarse_row);
     run_each(graph.device(), rows.size(), Renumber{coarse_row, rows}, 2);

@@ -13,16 +13,23 @@ bool fits(const Level& level, std::optional<Node> cap) {
   return !cap || std::ranges::max(level.nodes.download()) <= *cap;
 }
 
+/// Counts them as structured. Returns the share of the volume that leaves the parts.
+double mark_poor_parts(const Recipe& recipe, const Level& graph, const Parts& parts,
+                       Buffer<Node>& structured) {
+  const Buffer<Offset> cuts = graph.cut_by_part(parts);
+  const Buffer<Offset> volumes = graph.sum_by_part(parts, graph.volume);
+  const double leaving = graph.mixing(cuts, volumes).leaving;
+  run_each(graph.device(), structured.size(),
+           MarkPoorParts{cuts, volumes, recipe.poor * leaving, structured}, 4);
+  return leaving;
+}
+
 /// The rows of its top each have at most `cap` nodes, unless the watch has stopped.
 Pyramid split_within(const Run& run, const Level& graph, const Parts& parts,
                      Buffer<Node> structured, std::optional<Node> cap) {
-  const double leaving = graph.mixing(parts).leaving;
+  const double leaving = mark_poor_parts(run.recipe, graph, parts, structured);
   double resolution =
       std::min(run.recipe.split_resolution, run.recipe.most_per_inside * (1 - leaving));
-  run_each(graph.device(), structured.size(),
-           MarkPoorParts{graph.cut_by_part(parts), graph.sum_by_part(parts, graph.volume),
-                         run.recipe.poor * leaving, structured},
-           4);
   // The factor grows too, so that few tries end with single nodes, whatever the weights are.
   for (double factor = 2;; factor *= 1.5) {
     Pyramid pyramid = split_parts(run, graph, parts, std::exchange(structured, {}), resolution);

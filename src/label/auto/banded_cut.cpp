@@ -107,18 +107,13 @@ BandCut cut_band(AutoState& state, const CutLevel& level, const Boundary& bounda
   Buffer<double> costs(device, band.count());
   Buffer<float> values(device, band.count());
   Buffer<float> inverse_degree(device, band.count());
-  Buffer<Offset> limbs = zeros<Offset>(device, 4);
-  Buffer<double> sums(device, 2);
   run_all(device,
           {each(band.count(), WriteBand{level.view, level.graph.rows, layout.sink(), fidelity,
                                         level.mass, state.units, layout.item_of_row(),
                                         layout.row_of_item(), level.labels, rival, costs, values}),
-           {Invert{band.degree, inverse_degree}, band.rows},
-           each(band.count() / SumCosts::kRun, SumCosts{costs, {limbs}}),
-           each(2, ReadSums{{limbs}, sums})});
-  const std::vector<double> totals = sums.download();
+           {Invert{band.degree, inverse_degree}, band.rows}});
   Pdhg solver(band, inverse_degree);
-  solver.start(costs, totals[0], totals[1], values);
+  solver.start(costs, values);
   const Bounds& bounds = solver.bounds(0);
   while (bounds.gap() > cut.gap && solver.iterations(0) < cut.iterations &&
          !state.watch.stopped()) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "kernels/device/launch.hpp"
+#include "src/base/graph/device_arrays.hpp"
 #include "src/base/graph/parallel_sum.hpp"
 #include "src/base/run/watch.hpp"
 #include "src/solvers/edge_order.hpp"
@@ -23,6 +24,15 @@ Rows flat_rows(Offset count) {
   Rows rows;
   rows.count = static_cast<Node>(count);
   return rows;
+}
+
+std::pair<double, double> sum_and_norm(Device& device, const Buffer<double>& costs) {
+  Buffer<Offset> limbs = zeros<Offset>(device, 4);
+  Buffer<double> sums(device, 2);
+  run_all(device, {each(costs.size() / SumCosts::kRun, SumCosts{costs, {limbs}}, SumCosts::kRun),
+                   each(2, ReadSums{{limbs}, sums})});
+  const std::vector<double> totals = sums.download();
+  return {totals[0], totals[1]};
 }
 
 double lane_bytes(double rows, double entries, int lanes) {
@@ -154,8 +164,8 @@ void Pdhg::start(int index, const LaneProblem& problem) {
   measure_start(index);
 }
 
-void Pdhg::start(const Buffer<double>& costs, double cost_sum, double cost_norm,
-                 const Buffer<float>& values) {
+void Pdhg::start(const Buffer<double>& costs, const Buffer<float>& values) {
+  const auto [cost_sum, cost_norm] = sum_and_norm(*arrays_.graph.device, costs);
   assert(width() == 1);
   Lane& lane = lanes_[0] = Lane();
   lane.finished = false;

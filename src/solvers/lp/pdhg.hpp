@@ -46,8 +46,7 @@ class Pdhg {
   void start(int index, const LaneProblem& problem);
 
   /// The same in the only lane, with mu = 1 for the stored weights, from arrays over the rows.
-  void start(const Buffer<double>& costs, double cost_sum, double cost_norm,
-             const Buffer<float>& values);
+  void start(const Buffer<double>& costs, const Buffer<float>& values);
 
   /// Iterates until the check of some lane is due, and certifies those lanes. Returns the steps.
   /// Once a `watch` has stopped, the checks of all lanes are due.
