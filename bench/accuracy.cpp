@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "bench/measure.hpp"
-#include "src/io/table.hpp"
+#include "src/io/table/table.hpp"
 #include "src/label/request.hpp"
 #include "tgc/error.hpp"
 

@@ -7,7 +7,7 @@ find_package(fmt REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp ${root}/src/io/formats/*.cpp ${root}/src/io/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ${root}/src/io/*.cpp)
 foreach(name base/fingerprint base/points base/graph/from_edges base/graph/graph base/graph/locality
              base/graph/stored_rows cluster/sets/checkpoint)
   list(APPEND sources ${root}/src/${name}.cpp)

@@ -6,7 +6,7 @@
 #include "fuzz/targets.hpp"
 #include "src/base/fingerprint.hpp"
 #include "src/cluster/sets/checkpoint.hpp"
-#include "src/io/formats/npy.hpp"
+#include "src/io/bytes/npy.hpp"
 #include "tgc/class_sizes.hpp"
 #include "tgc/error.hpp"
 #include "tgc/export.hpp"

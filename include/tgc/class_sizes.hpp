@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "tgc/reading.hpp"
+
 namespace tgc {
 
 struct ClassSize {
@@ -27,7 +29,7 @@ struct ClassSizes {
 /// Reads rows of `label,share` or `label,low,high`; docs/guides/labelling.md has the format. Throws
 /// InputError naming the file and line for a class that is not in `classes` or is repeated, or a
 /// bad number.
-ClassSizes read_class_sizes(const std::filesystem::path& path,
-                            std::span<const std::string> classes);
+ClassSizes read_class_sizes(const std::filesystem::path& path, std::span<const std::string> classes,
+                            Readings* log = nullptr);
 
 }  // namespace tgc

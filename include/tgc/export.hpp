@@ -32,7 +32,8 @@ struct ResultAttributes {
 /// is an attribute: of numbers if tgc writes numbers under its name, and otherwise of text. Rows of
 /// nodes that are not in `names` draw a warning. Throws InputError if all do, for a bad number, and
 /// for a node with two different rows.
-ResultAttributes read_attributes(const std::filesystem::path& path, const NodeNames& names);
+ResultAttributes read_attributes(const std::filesystem::path& path, const NodeNames& names,
+                                 Readings* log = nullptr);
 
 /// Writes the format "gexf" or "graphml"; the caller commits the file if the status is kDone.
 /// Before it writes anything, it throws InputError for text that XML cannot hold or an infinite

@@ -13,8 +13,14 @@
 
 #include "tgc/constraints.hpp"
 #include "tgc/graph.hpp"
+#include "tgc/reading.hpp"
 
 namespace tgc {
+
+enum class NodeSide : std::uint8_t { kSource, kTarget };
+
+/// "source" or "target".
+std::string_view to_string(NodeSide side);
 
 /// The nodes' ids as their file gave them. Copies share their storage.
 class NodeNames {
@@ -22,9 +28,23 @@ class NodeNames {
   /// The names "0" .. "count - 1".
   explicit NodeNames(Node count = 0);
 
+  /// The nodes of a bipartite graph: its sources, and then its targets. An id may be on both sides.
+  NodeNames(const NodeNames& sources, const NodeNames& targets);
+
   [[nodiscard]] Node size() const;
   [[nodiscard]] std::string operator[](Node node) const;
+  /// In a bipartite graph, this finds a source.
   [[nodiscard]] std::optional<Node> find(std::string_view name) const;
+
+  // Where the graph is not bipartite, every node counts as a source.
+  [[nodiscard]] bool bipartite() const;
+  [[nodiscard]] NodeSide side(Node node) const;
+  [[nodiscard]] NodeNames of_side(NodeSide side) const;
+  [[nodiscard]] std::optional<Node> find(std::string_view name, NodeSide side) const;
+  /// The node that has the id and the side of `node` among `others`.
+  [[nodiscard]] std::optional<Node> find(const NodeNames& others, Node node) const;
+  /// For messages: the id, and after that of a target " (target)".
+  [[nodiscard]] std::string title(Node node) const;
 
   /// The library's own view.
   class Table;
@@ -36,14 +56,17 @@ class NodeNames {
 };
 
 struct ReadOptions {
-  /// "auto"; an edge list: "edges" (any separator), "csv", "tsv" or "spaces"; or "mtx", "metis",
-  /// "npz" or "tgc".
+  /// "auto"; an edge list: "edges" (any separator), "csv", "tsv" or "spaces"; "edge-index", which
+  /// has a column for each edge; "matrix", which is dense; or "mtx", "metis", "npz" or "tgc".
   std::string format = "auto";
   Merge merge = Merge::kMax;
   std::filesystem::path nodes;  ///< A file whose first column names nodes, with or without edges.
   /// Hears the share of a text file that has been read. Any of the reading threads may call it, but
   /// only one at a time.
   std::function<void(double)> progress = {};
+  TableOptions table = {};
+  /// Whether sources and targets, or a matrix's rows and columns, are separate name spaces.
+  bool bipartite = false;
 };
 
 struct NamedGraph {
@@ -55,7 +78,8 @@ struct NamedGraph {
 
 /// Reads rows of `source,target[,weight]`, or a Matrix Market, METIS, SciPy .npz or .tgc file.
 /// Throws InputError naming the file and, for text, the line.
-NamedGraph read_graph(const std::filesystem::path& path, const ReadOptions& options = {});
+NamedGraph read_graph(const std::filesystem::path& path, const ReadOptions& options = {},
+                      Readings* log = nullptr);
 
 /// The class of a node that has none.
 inline constexpr std::int32_t kUnlabelled = -1;
@@ -72,7 +96,8 @@ struct Labels {
 
 /// Reads rows of `node,label`. Throws InputError naming the file and line for a node that is not in
 /// `names`, or that has two different labels.
-Labels read_labels(const std::filesystem::path& path, const NodeNames& names);
+Labels read_labels(const std::filesystem::path& path, const NodeNames& names,
+                   const LabelReadOptions& options = {}, Readings* log = nullptr);
 
 struct NamedLabels {
   NodeNames names;
@@ -80,16 +105,19 @@ struct NamedLabels {
 };
 
 /// Reads rows of `node,label` with no graph: the nodes are those that the file lists.
-NamedLabels read_labels(const std::filesystem::path& path);
+NamedLabels read_labels(const std::filesystem::path& path, const LabelReadOptions& options = {},
+                        Readings* log = nullptr);
 
 /// Reads rows of `source,target,flow` into edge order. An edge that is not listed carries nothing.
 /// A flow runs from the lower node to the higher, so a row in the other direction is negated.
 /// Throws InputError naming the file and line for a pair that is no edge or is listed twice.
-std::vector<double> read_flows(const std::filesystem::path& path, const NamedGraph& graph);
+std::vector<double> read_flows(const std::filesystem::path& path, const NamedGraph& graph,
+                               Readings* log = nullptr);
 
 /// Reads rows of `row,node,coefficient`. With `<=`, `>=` or `=` in place of a node, the number is a
 /// bound of that row. Throws InputError naming the file and line.
-std::vector<LinearRow> read_constraints(const std::filesystem::path& path, const NodeNames& names);
+std::vector<LinearRow> read_constraints(const std::filesystem::path& path, const NodeNames& names,
+                                        Readings* log = nullptr);
 
 /// Reads one number for each node from the column of a result whose header is `column`, which is
 /// in lower case. Throws InputError for a missing column, and a node that is missing or repeated.

@@ -32,6 +32,7 @@ MatchedFeatures match_features(const NamedGraph& graph, const Points& rows, cons
 
 /// Reads and matches a .npy file, which is mapped, a .npz file, or a table of text with a column of
 /// ids. Throws InputError naming the file, and the row or column.
-MatchedFeatures read_features(const std::filesystem::path& path, const NamedGraph& graph);
+MatchedFeatures read_features(const std::filesystem::path& path, const NamedGraph& graph,
+                              Readings* log = nullptr);
 
 }  // namespace tgc

@@ -88,7 +88,8 @@ struct NamedPoints {
 /// Reads NumPy's .npy, whose axes after the first are flattened; a .npz of one such array or of
 /// SciPy's sparse matrix; or a table of text with an optional header and id column. Throws
 /// InputError naming the file and the row or line.
-NamedPoints read_points(const std::filesystem::path& path);
+NamedPoints read_points(const std::filesystem::path& path, const TableOptions& options = {},
+                        Readings* log = nullptr);
 
 /// kCosine is the Euclidean distance between the points once scaled to length 1, which is
 /// sqrt(2 - 2 cos).
@@ -187,6 +188,7 @@ struct NamedNeighbours {
 /// Reads a matrix of row numbers from 0, with -1 for none, and optionally one of their distances.
 /// Both are dense files that `read_points` would take. Throws InputError naming the file and row.
 NamedNeighbours read_neighbours(const std::filesystem::path& path,
-                                const std::filesystem::path& distances = {});
+                                const std::filesystem::path& distances = {},
+                                const TableOptions& options = {}, Readings* log = nullptr);
 
 }  // namespace tgc

@@ -38,7 +38,7 @@ struct NamedPredictions {
 
 /// Reads rows of `node,label`, with the columns `confidence` and `status` if the header names them.
 /// A confidence that is no number from 0 to 1 draws a warning, and its column is left out.
-NamedPredictions read_predictions(const std::filesystem::path& path);
+NamedPredictions read_predictions(const std::filesystem::path& path, Readings* log = nullptr);
 
 /// A result on the nodes of a graph that may have changed since. A node that it does not list has
 /// no label.
@@ -53,10 +53,12 @@ struct EarlierResult {
 
 /// Reads the same rows onto `names`, which is several times faster. Throws InputError, naming the
 /// file and line, for a bad confidence and for a node that is listed twice.
-EarlierResult read_earlier_result(const std::filesystem::path& path, const NodeNames& names);
+EarlierResult read_earlier_result(const std::filesystem::path& path, const NodeNames& names,
+                                  Readings* log = nullptr);
 
 /// Reads rows of `node,label,probability`, and drops those of nodes that are not in `names`. Throws
 /// InputError, naming the file and line, for a number that is not from 0 to 1.
-Probabilities read_probabilities(const std::filesystem::path& path, const NodeNames& names);
+Probabilities read_probabilities(const std::filesystem::path& path, const NodeNames& names,
+                                 Readings* log = nullptr);
 
 }  // namespace tgc

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
 
 namespace tgc::io {
 

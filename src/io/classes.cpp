@@ -8,7 +8,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
 #include "tgc/error.hpp"
 #include "tgc/naming.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
 #include "tgc/error.hpp"
 #include "tgc/io.hpp"
 

@@ -8,7 +8,7 @@
 #include <charconv>
 #include <functional>
 
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
 #include "tgc/error.hpp"
 #include "tgc/naming.hpp"
 

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "src/base/graph/add_nodes.hpp"
+#include "src/io/bytes/text.hpp"
 #include "src/io/id_coder.hpp"
 #include "src/io/node_names.hpp"
-#include "src/io/text.hpp"
 #include "tgc/error.hpp"
 
 namespace tgc {

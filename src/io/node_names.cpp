@@ -6,13 +6,13 @@
 #include <charconv>
 #include <utility>
 
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
 #include "tgc/error.hpp"
 
 namespace tgc {
 
 /// Names in ascending order, so that `find` needs no index. With neither `ids` nor `texts`, they
-/// are the integers from `first` on.
+/// are the integers from `first` on, or those of the two `sides`.
 class NodeNames::Table {
  public:
   Node size = 0;
@@ -21,7 +21,12 @@ class NodeNames::Table {
   io::TextList texts = {};
   bool by_value = false;
   io::Numbering numbering = io::Numbering::kPlain;
+  std::vector<NodeNames> sides = {};
 };
+
+std::string_view to_string(NodeSide side) {
+  return side == NodeSide::kSource ? "source" : "target";
+}
 
 std::optional<Node> io::parse_small_id(std::string_view name) {
   if (name.starts_with('-') || !is_canonical_integer(name)) return std::nullopt;
@@ -35,9 +40,13 @@ NodeNames io::numbered_from(Node first, Node count, Numbering numbering) {
       NodeNames::Table{.size = count, .first = first, .numbering = numbering}));
 }
 
-io::Numbering io::numbering_of(const NodeNames& names) { return names.table().numbering; }
+io::Numbering io::numbering_of(const NodeNames& names) {
+  return names.of_side(NodeSide::kSource).table().numbering;
+}
 
-bool io::all_small_ids(const NodeNames& names) { return names.table().texts.size() == 0; }
+bool io::all_small_ids(const NodeNames& names) {
+  return !names.bipartite() && names.table().texts.size() == 0;
+}
 
 std::vector<Node> io::small_ids(const NodeNames& names) {
   const NodeNames::Table& table = names.table();
@@ -63,15 +72,54 @@ NodeNames::NodeNames(Node count) : NodeNames(io::numbered_from(0, count)) {
   if (count < 0) throw UsageError(fmt::format("the number of nodes, {}, is negative", count));
 }
 
+NodeNames::NodeNames(const NodeNames& sources, const NodeNames& targets) {
+  if (sources.bipartite() || targets.bipartite()) throw UsageError("a side cannot have two sides");
+  if (sources.size() > kMaxNodes - targets.size()) {
+    throw InputError(fmt::format("there are more than {} nodes", kMaxNodes));
+  }
+  table_ = std::make_shared<Table>(
+      Table{.size = sources.size() + targets.size(), .sides = {sources, targets}});
+}
+
+bool NodeNames::bipartite() const { return !table_->sides.empty(); }
+
+NodeSide NodeNames::side(Node node) const {
+  return bipartite() && node >= table_->sides[0].size() ? NodeSide::kTarget : NodeSide::kSource;
+}
+
+NodeNames NodeNames::of_side(NodeSide side) const {
+  if (bipartite()) return table_->sides[static_cast<std::size_t>(side)];
+  return side == NodeSide::kSource ? *this : NodeNames();
+}
+
+std::optional<Node> NodeNames::find(std::string_view name, NodeSide side) const {
+  if (side == NodeSide::kSource) return find(name);
+  const std::optional<Node> target = bipartite() ? table_->sides[1].find(name) : std::nullopt;
+  return target ? std::optional(table_->sides[0].size() + *target) : std::nullopt;
+}
+
+std::optional<Node> NodeNames::find(const NodeNames& others, Node node) const {
+  return find(others[node], others.side(node));
+}
+
+std::string NodeNames::title(Node node) const {
+  return side(node) == NodeSide::kSource ? (*this)[node] : (*this)[node] + " (target)";
+}
+
 Node NodeNames::size() const { return table_->size; }
 
 std::string NodeNames::operator[](Node node) const {
+  if (bipartite()) {
+    const Node sources = table_->sides[0].size();
+    return node < sources ? table_->sides[0][node] : table_->sides[1][node - sources];
+  }
   if (table_->texts.size() > 0) return std::string(table_->texts[node]);
   return std::to_string(table_->ids.empty() ? table_->first + node : table_->ids[node]);
 }
 
 std::optional<Node> NodeNames::find(std::string_view name) const {
-  const auto& [count, first, ids, texts, by_value, numbering] = *table_;
+  const auto& [count, first, ids, texts, by_value, numbering, sides] = *table_;
+  if (!sides.empty()) return sides[0].find(name);
   if (texts.size() > 0) {
     Node low = 0;
     for (Node high = count; low < high;) {

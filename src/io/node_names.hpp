@@ -44,7 +44,7 @@ NodeNames numbered_from(Node first, Node count, Numbering numbering = Numbering:
 
 Numbering numbering_of(const NodeNames& names);
 
-/// Whether every name is a small id.
+/// Whether every name is a small id, and there is one side.
 bool all_small_ids(const NodeNames& names);
 
 /// The values of names that are all small ids.

@@ -6,8 +6,8 @@
 
 #include "src/io/absent_nodes.hpp"
 #include "src/io/node_names.hpp"
-#include "src/io/preview.hpp"
-#include "src/io/table.hpp"
+#include "src/io/table/preview.hpp"
+#include "src/io/table/table.hpp"
 #include "src/io/text_coder.hpp"
 #include "tgc/export.hpp"
 #include "tgc/naming.hpp"
@@ -71,7 +71,8 @@ class AttributeColumn {
 
 }  // namespace
 
-ResultAttributes read_attributes(const std::filesystem::path& path, const NodeNames& names) {
+ResultAttributes read_attributes(const std::filesystem::path& path, const NodeNames& names,
+                                 Readings* /*log*/) {
   io::Chunks chunks{io::InputFile(path)};
   chunks.refuse_foreign_format();
   io::Dialect dialect =

@@ -7,8 +7,8 @@
 #include <map>
 #include <optional>
 
-#include "src/io/table.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
+#include "src/io/table/table.hpp"
 #include "tgc/class_sizes.hpp"
 #include "tgc/error.hpp"
 
@@ -88,8 +88,8 @@ class SizeNumbers {
 
 }  // namespace
 
-ClassSizes read_class_sizes(const std::filesystem::path& path,
-                            std::span<const std::string> classes) {
+ClassSizes read_class_sizes(const std::filesystem::path& path, std::span<const std::string> classes,
+                            Readings* /*log*/) {
   std::map<std::string_view, std::int32_t> label_of;
   for (std::int32_t label = 0; label < std::ssize(classes); ++label) {
     label_of[classes[label]] = label;

@@ -7,8 +7,8 @@
 #include <map>
 #include <utility>
 
-#include "src/io/table.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
+#include "src/io/table/table.hpp"
 #include "tgc/error.hpp"
 #include "tgc/io.hpp"
 
@@ -80,7 +80,8 @@ struct ListedRow {
 
 }  // namespace
 
-std::vector<LinearRow> read_constraints(const std::filesystem::path& path, const NodeNames& names) {
+std::vector<LinearRow> read_constraints(const std::filesystem::path& path, const NodeNames& names,
+                                        Readings* /*log*/) {
   std::vector<ListedRow> listed;
   std::map<std::string, std::size_t, std::less<>> index_of;
   io::Table table(path, kConstraintSchema);

@@ -4,10 +4,10 @@
 #include <array>
 #include <unordered_map>
 
+#include "src/io/bytes/text.hpp"
 #include "src/io/id_coder.hpp"
-#include "src/io/preview.hpp"
-#include "src/io/table.hpp"
-#include "src/io/text.hpp"
+#include "src/io/table/preview.hpp"
+#include "src/io/table/table.hpp"
 #include "src/io/text_coder.hpp"
 #include "tgc/io.hpp"
 #include "tgc/naming.hpp"
@@ -114,7 +114,8 @@ NamedPredictions read_listed(io::Table& table) {
 
 }  // namespace
 
-Labels read_labels(const std::filesystem::path& path, const NodeNames& names) {
+Labels read_labels(const std::filesystem::path& path, const NodeNames& names,
+                   const LabelReadOptions& /*options*/, Readings* /*log*/) {
   LabelCollector collector(names.size());
   io::Table(path, kLabelSchema).for_each_row([&](const io::RowCursor& row) {
     collector.add(row, row.node(0, names));
@@ -122,13 +123,14 @@ Labels read_labels(const std::filesystem::path& path, const NodeNames& names) {
   return collector.finish();
 }
 
-NamedLabels read_labels(const std::filesystem::path& path) {
+NamedLabels read_labels(const std::filesystem::path& path, const LabelReadOptions& /*options*/,
+                        Readings* /*log*/) {
   io::Table table(path, kLabelSchema);
   NamedPredictions read = read_listed(table);
   return {std::move(read.names), std::move(read.predictions.labels)};
 }
 
-NamedPredictions read_predictions(const std::filesystem::path& path) {
+NamedPredictions read_predictions(const std::filesystem::path& path, Readings* /*log*/) {
   io::Table table(path, kLabelSchema);
   table.widen(kPredictionSchema);
   NamedPredictions read = read_listed(table);
@@ -138,7 +140,8 @@ NamedPredictions read_predictions(const std::filesystem::path& path) {
   return read;
 }
 
-EarlierResult read_earlier_result(const std::filesystem::path& path, const NodeNames& names) {
+EarlierResult read_earlier_result(const std::filesystem::path& path, const NodeNames& names,
+                                  Readings* /*log*/) {
   io::Table table(path, kLabelSchema);
   table.widen(kPredictionSchema);
   LabelCollector collector(names.size());

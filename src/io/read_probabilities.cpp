@@ -5,13 +5,14 @@
 #include <functional>
 #include <map>
 
-#include "src/io/table.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
+#include "src/io/table/table.hpp"
 #include "tgc/predictions.hpp"
 
 namespace tgc {
 
-Probabilities read_probabilities(const std::filesystem::path& path, const NodeNames& names) {
+Probabilities read_probabilities(const std::filesystem::path& path, const NodeNames& names,
+                                 Readings* /*log*/) {
   static constexpr std::array kSchema{io::Column{io::kNodeNames}, io::Column{io::kLabelNames},
                                       io::Column{io::kProbabilityNames}};
   Probabilities read;

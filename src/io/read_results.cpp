@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "src/io/table.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
+#include "src/io/table/table.hpp"
 #include "tgc/io.hpp"
 
 namespace tgc {
@@ -27,7 +27,8 @@ std::vector<Offset> ends_in_edge_order(const Graph& graph) {
 
 }  // namespace
 
-std::vector<double> read_flows(const std::filesystem::path& path, const NamedGraph& graph) {
+std::vector<double> read_flows(const std::filesystem::path& path, const NamedGraph& graph,
+                               Readings* /*log*/) {
   const std::vector<Offset> ends = ends_in_edge_order(graph.graph);
   std::vector<double> flows(graph.graph.edges());
   std::vector<bool> listed(flows.size());

@@ -7,7 +7,7 @@
 #include <set>
 #include <thread>
 
-#include "src/io/table.hpp"
+#include "src/io/table/table.hpp"
 #include "tests/io/io_fixture.hpp"
 
 namespace tgc::test {

@@ -1,4 +1,4 @@
-#include "src/io/formats/npy.hpp"
+#include "src/io/bytes/npy.hpp"
 #include "tests/io/io_fixture.hpp"
 #include "tgc/points.hpp"
 

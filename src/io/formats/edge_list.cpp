@@ -6,10 +6,10 @@
 #include <cmath>
 #include <mutex>
 
+#include "src/io/bytes/text.hpp"
 #include "src/io/formats/formats.hpp"
 #include "src/io/id_coder.hpp"
-#include "src/io/table.hpp"
-#include "src/io/text.hpp"
+#include "src/io/table/table.hpp"
 
 namespace tgc::io {
 namespace {

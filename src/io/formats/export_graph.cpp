@@ -8,9 +8,9 @@
 #include <iterator>
 
 #include "src/base/run/pacer.hpp"
+#include "src/io/bytes/text.hpp"
 #include "src/io/formats/xml_attributes.hpp"
 #include "src/io/node_names.hpp"
-#include "src/io/text.hpp"
 #include "tgc/error.hpp"
 #include "tgc/export.hpp"
 #include "tgc/graph_file.hpp"

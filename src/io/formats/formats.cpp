@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "src/base/graph/degree_overflow.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
 
 namespace tgc::io {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "src/io/input_file.hpp"
+#include "src/io/bytes/input_file.hpp"
 #include "tgc/io.hpp"
 #include "tgc/points.hpp"
 

@@ -7,10 +7,10 @@
 #include <array>
 #include <utility>
 
-#include "src/io/chunks.hpp"
+#include "src/io/bytes/chunks.hpp"
+#include "src/io/bytes/text.hpp"
 #include "src/io/formats/formats.hpp"
 #include "src/io/node_names.hpp"
-#include "src/io/text.hpp"
 #include "tgc/error.hpp"
 #include "tgc/export.hpp"
 
@@ -71,7 +71,8 @@ std::string format_of(const std::filesystem::path& path) {
   return std::ranges::find(kFormatEndings, ending) != kFormatEndings.end() ? ending : "csv";
 }
 
-NamedGraph read_graph(const std::filesystem::path& path, const ReadOptions& options) {
+NamedGraph read_graph(const std::filesystem::path& path, const ReadOptions& options,
+                      Readings* /*log*/) {
   if (std::ranges::find(kReadFormats, options.format) == kReadFormats.end()) {
     throw UsageError(fmt::format("the format must be one of {}, not {}; Python takes others",
                                  fmt::join(kReadFormats, ", "), io::shown(options.format)));

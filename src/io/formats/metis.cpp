@@ -10,10 +10,10 @@
 #include <utility>
 
 #include "src/base/fingerprint.hpp"
+#include "src/io/bytes/record.hpp"
 #include "src/io/formats/formats.hpp"
 #include "src/io/formats/number_lines.hpp"
 #include "src/io/node_names.hpp"
-#include "src/io/record.hpp"
 #include "tgc/error.hpp"
 
 namespace tgc::io {

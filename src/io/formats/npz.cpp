@@ -8,9 +8,9 @@
 #include <memory>
 #include <utility>
 
+#include "src/io/bytes/text.hpp"
 #include "src/io/formats/formats.hpp"
 #include "src/io/formats/sparse_matrix.hpp"
-#include "src/io/text.hpp"
 
 namespace tgc::io {
 namespace {

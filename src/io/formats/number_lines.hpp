@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "src/io/chunks.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/chunks.hpp"
+#include "src/io/bytes/text.hpp"
 #include "tgc/io.hpp"
 
 namespace tgc::io {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "src/base/points.hpp"
+#include "src/io/bytes/text.hpp"
 #include "src/io/formats/read_points.hpp"
-#include "src/io/text.hpp"
 #include "tgc/error.hpp"
 #include "tgc/match_features.hpp"
 
@@ -71,7 +71,8 @@ MatchedFeatures match_rows(const NamedGraph& graph, const FeatureRows& read) {
 }  // namespace
 }  // namespace io
 
-MatchedFeatures read_features(const std::filesystem::path& path, const NamedGraph& graph) {
+MatchedFeatures read_features(const std::filesystem::path& path, const NamedGraph& graph,
+                              Readings* /*log*/) {
   const io::FeatureRows read = io::read_feature_rows(io::InputFile(path), graph.names);
   MatchedFeatures matched;
   try {

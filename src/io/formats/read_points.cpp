@@ -8,11 +8,11 @@
 
 #include "kernels/device/host_array.hpp"
 #include "src/base/points.hpp"
+#include "src/io/bytes/npy.hpp"
+#include "src/io/bytes/text.hpp"
 #include "src/io/formats/formats.hpp"
-#include "src/io/formats/npy.hpp"
 #include "src/io/id_coder.hpp"
-#include "src/io/table.hpp"
-#include "src/io/text.hpp"
+#include "src/io/table/table.hpp"
 #include "tgc/error.hpp"
 #include "tgc/graph_file.hpp"
 
@@ -180,14 +180,16 @@ NamedPoints read_point_rows(Table& table, const CellReader& read_cell) {
 
 }  // namespace io
 
-NamedPoints read_points(const std::filesystem::path& path) {
+NamedPoints read_points(const std::filesystem::path& path, const TableOptions& /*options*/,
+                        Readings* /*log*/) {
   NamedPoints result = io::read_matrix(path, false);
   check_points(result.points, Metric::kEuclidean, path.string() + ": ");
   return result;
 }
 
 NamedNeighbours read_neighbours(const std::filesystem::path& path,
-                                const std::filesystem::path& distances) {
+                                const std::filesystem::path& distances,
+                                const TableOptions& /*options*/, Readings* /*log*/) {
   const NamedPoints numbers = io::read_lists(path);
   const Node points = numbers.points.size();
   const auto k = static_cast<std::int32_t>(numbers.points.dimensions());

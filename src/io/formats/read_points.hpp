@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "src/io/table.hpp"
+#include "src/io/table/table.hpp"
 #include "tgc/points.hpp"
 
 namespace tgc::io {

@@ -7,8 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "src/io/bytes/text.hpp"
 #include "src/io/formats/formats.hpp"
-#include "src/io/text.hpp"
 
 namespace tgc::io {
 namespace {

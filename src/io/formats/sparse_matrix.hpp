@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "src/io/formats/npy.hpp"
+#include "src/io/bytes/npy.hpp"
 #include "tgc/io.hpp"
 
 namespace tgc::io {

@@ -8,10 +8,10 @@
 
 #include "src/base/graph/locality.hpp"
 #include "src/base/graph/stored_rows.hpp"
+#include "src/io/bytes/text.hpp"
 #include "src/io/formats/formats.hpp"
 #include "src/io/formats/tgc_header.hpp"
 #include "src/io/node_names.hpp"
-#include "src/io/text.hpp"
 #include "tgc/error.hpp"
 
 namespace tgc::io {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <set>
 
+#include "src/io/bytes/text.hpp"
 #include "src/io/classes.hpp"
-#include "src/io/text.hpp"
 #include "tgc/error.hpp"
 
 namespace tgc::io {

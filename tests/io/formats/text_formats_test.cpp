@@ -1,5 +1,5 @@
 // Matrix Market, METIS, and the comments of SNAP and KONECT.
-#include "src/io/chunks.hpp"
+#include "src/io/bytes/chunks.hpp"
 #include "tests/io/formats/formats_fixture.hpp"
 
 namespace tgc::test {

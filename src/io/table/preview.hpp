@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "src/io/columns.hpp"
+#include "src/io/table/columns.hpp"
 
 namespace tgc::io {
 

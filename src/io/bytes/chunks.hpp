@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "src/io/input_file.hpp"
+#include "src/io/bytes/input_file.hpp"
 
 namespace tgc::io {
 

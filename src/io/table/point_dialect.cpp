@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "src/io/dialect.hpp"
-#include "src/io/preview.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
+#include "src/io/table/dialect.hpp"
+#include "src/io/table/preview.hpp"
 #include "tgc/naming.hpp"
 
 namespace tgc::io {

@@ -1,16 +1,16 @@
-#include "src/io/preview.hpp"
+#include "src/io/table/preview.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "src/io/record.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/record.hpp"
+#include "src/io/bytes/text.hpp"
+#include "tgc/input_checks.hpp"
 #include "tgc/naming.hpp"
 
 namespace tgc::io {
 namespace {
 
-constexpr std::size_t kPreviewRows = 100;
 constexpr std::size_t kMostTitleRows = 10;
 
 /// The earlier wins a tie, as names and decimals hold the later ones more often.

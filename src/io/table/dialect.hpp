@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "src/io/columns.hpp"
+#include "src/io/table/columns.hpp"
 #include "tgc/io.hpp"
 
 namespace tgc::io {

@@ -12,9 +12,9 @@
 #include <string>
 #include <string_view>
 
-#include "src/io/chunks.hpp"
-#include "src/io/dialect.hpp"
-#include "src/io/record.hpp"
+#include "src/io/bytes/chunks.hpp"
+#include "src/io/bytes/record.hpp"
+#include "src/io/table/dialect.hpp"
 #include "tgc/io.hpp"
 
 namespace tgc::io {

@@ -1,12 +1,12 @@
-#include "src/io/chunks.hpp"
+#include "src/io/bytes/chunks.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <exception>
 
-#include "src/io/record.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/record.hpp"
+#include "src/io/bytes/text.hpp"
 
 namespace tgc::io {
 

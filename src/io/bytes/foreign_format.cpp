@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "src/io/chunks.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/chunks.hpp"
+#include "src/io/bytes/text.hpp"
 
 namespace tgc::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "src/io/table.hpp"
+#include "src/io/table/table.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
-#include "src/io/preview.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
+#include "src/io/table/preview.hpp"
 
 namespace tgc::io {
 namespace {

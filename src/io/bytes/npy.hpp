@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "src/io/input_file.hpp"
+#include "src/io/bytes/input_file.hpp"
 #include "tgc/points.hpp"
 
 namespace tgc::io {

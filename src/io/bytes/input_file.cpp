@@ -1,4 +1,4 @@
-#include "src/io/input_file.hpp"
+#include "src/io/bytes/input_file.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -10,7 +10,7 @@
 #include <system_error>
 #include <utility>
 
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
 
 namespace tgc::io {
 

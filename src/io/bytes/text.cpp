@@ -1,4 +1,4 @@
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,14 +1,14 @@
 // A row is the header if it names the required columns, and up to ten rows above it are a title.
 // Failing that, the first row is one if it looks like no data. Failing that, so is the last comment
 // before the data, if it names the columns and has as many.
-#include "src/io/dialect.hpp"
+#include "src/io/table/dialect.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "src/io/preview.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
+#include "src/io/table/preview.hpp"
 
 namespace tgc::io {
 namespace {

@@ -1,8 +1,8 @@
-#include "src/io/record.hpp"
+#include "src/io/bytes/record.hpp"
 
 #include <algorithm>
 
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
 
 namespace tgc::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "src/io/formats/npy.hpp"
+#include "src/io/bytes/npy.hpp"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@
 
 #include "src/base/fingerprint.hpp"
 #include "src/base/number_types.hpp"
-#include "src/io/text.hpp"
+#include "src/io/bytes/text.hpp"
 #include "tgc/error.hpp"
 
 namespace tgc::io {
