@@ -77,7 +77,9 @@ io::ArraySource loose_arrays(std::string_view bytes) {
 }
 
 void read_loose_arrays(std::string_view bytes) {
-  check_graph(io::read_sparse_matrix(loose_arrays(bytes), "arrays", Merge::kSum));
+  Reading reading;
+  check_graph(
+      io::read_sparse_matrix(loose_arrays(bytes), "arrays", {"npz", Merge::kSum, {}}, reading));
 }
 
 void read_loose_points(std::string_view bytes) {

@@ -50,6 +50,12 @@ std::vector<std::string> check_weights(std::span<const double> weights,
 std::vector<std::string> check_classes(std::span<const std::string> classes,
                                        const LabelReadOptions& options = {});
 
+/// Finds an id or a class that a result and its truth spell in different ways.
+std::vector<std::string> check_agreement(const NodeNames& nodes,
+                                         std::span<const std::string> classes,
+                                         const NodeNames& true_nodes,
+                                         std::span<const std::string> true_classes);
+
 /// Finds lists of `k` distances each that look like similarities.
 std::vector<std::string> check_distances(std::span<const double> distances, std::int32_t k);
 

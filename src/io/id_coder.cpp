@@ -18,6 +18,8 @@ namespace {
 using CodeLists = std::initializer_list<std::span<Node>>;
 
 constexpr std::size_t kParallelCodes = 100'000;
+/// Starts the stored id of a target. No UTF-8 text holds this byte.
+constexpr char kTargetMark = '\xFF';
 
 [[noreturn]] void fail_too_many_ids() {
   throw InputError(fmt::format("there are more than {} distinct ids", kMaxNodes));
@@ -145,11 +147,34 @@ std::vector<Node> IdCoder::code_all(const NodeNames& names) {
   return codes;
 }
 
-bool IdCoder::met_text() const {
-  return std::ranges::any_of(shards_, [](const Shard& shard) { return shard.names.size() > 0; });
+Node IdCoder::code(std::string_view name, NodeSide side) {
+  return side == NodeSide::kSource ? code(name) : code(kTargetMark + std::string(name));
 }
 
 NodeNames IdCoder::number(CodeLists lists) {
+  NodeNames together = number_together(lists);
+  if (!bipartite_) return together;
+
+  // The targets come last, and each side is put in its own order.
+  IdCoder sources;
+  IdCoder targets;
+  std::vector<Node> moved(together.size());
+  Node first_target = 0;
+  for (Node node = 0; node < together.size(); ++node) {
+    const std::string name = together[node];
+    const bool is_target = name.starts_with(kTargetMark);
+    moved[node] = is_target ? targets.code(name.substr(1)) : sources.code(name);
+    first_target += is_target ? 0 : 1;
+  }
+  const std::span<Node> moved_targets = std::span(moved).subspan(first_target);
+  NodeNames names(sources.number_together({std::span(moved).first(first_target)}),
+                  targets.number_together({moved_targets}));
+  for (Node& target : moved_targets) target += first_target;
+  for_each_code(lists, [&](Node& code) { code = moved[code]; });
+  return names;
+}
+
+NodeNames IdCoder::number_together(CodeLists lists) {
   std::vector<Node> small = rank_small_ids(lists);
   std::array<std::size_t, kShards> shard_start{};
   std::size_t count = small.size();
@@ -191,6 +216,23 @@ NodeNames IdCoder::number(CodeLists lists) {
     code = code >= 0 ? node_at[code] : node_at[shard_start[~code % kShards] + ~code / kShards];
   });
   return names_from(std::move(sorted), by_value);
+}
+
+JoinedNames join_names(const NodeNames& first, const NodeNames& second) {
+  const auto join = [&](NodeSide side) {
+    IdCoder coder;
+    JoinedNames joined{NodeNames(), coder.code_all(first.of_side(side)),
+                       coder.code_all(second.of_side(side))};
+    joined.names = coder.number({joined.first, joined.second});
+    return joined;
+  };
+  JoinedNames joined = join(NodeSide::kSource);
+  if (!first.bipartite() && !second.bipartite()) return joined;
+  const JoinedNames targets = join(NodeSide::kTarget);
+  for (const Node node : targets.first) joined.first.push_back(joined.names.size() + node);
+  for (const Node node : targets.second) joined.second.push_back(joined.names.size() + node);
+  joined.names = NodeNames(joined.names, targets.names);
+  return joined;
 }
 
 }  // namespace tgc::io

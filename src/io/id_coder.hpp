@@ -18,18 +18,18 @@ namespace tgc::io {
 /// code and costs no look-up. Any other is stored once, and has a negative code.
 class IdCoder {
  public:
-  /// Safe to call from many threads.
-  Node code(std::string_view name);
+  explicit IdCoder(bool bipartite = false) : bipartite_(bipartite) {}
 
-  /// The code of each name. Small ids are not spelled out.
+  /// Safe to call from many threads. A target costs a look-up even if its id is small.
+  Node code(std::string_view name);
+  Node code(std::string_view name, NodeSide side);
+
+  /// The code of each name, which are of one side. Small ids are not spelled out.
   std::vector<Node> code_all(const NodeNames& names);
 
   /// Replaces every code in `lists` by its node's number, and returns the nodes' names: ascending
   /// by value if all are canonical integers, else as text. Call it once, with all the codes.
   NodeNames number(std::initializer_list<std::span<Node>> lists);
-
-  /// Whether any id was not a small one.
-  [[nodiscard]] bool met_text() const;
 
  private:
   static constexpr std::size_t kShards = 64;
@@ -48,7 +48,18 @@ class IdCoder {
     TextList names;
   };
 
+  NodeNames number_together(std::initializer_list<std::span<Node>> lists);
+
+  bool bipartite_;
   std::array<Shard, kShards> shards_;
 };
+
+struct JoinedNames {
+  NodeNames names;          ///< Those of both, in their order. They are bipartite if either is.
+  std::vector<Node> first;  ///< For each of the first names, its node.
+  std::vector<Node> second;
+};
+
+JoinedNames join_names(const NodeNames& first, const NodeNames& second);
 
 }  // namespace tgc::io

@@ -18,10 +18,7 @@ namespace {
 /// `id_of_row` holds places in `ids`, each once.
 MatchedFeatures join_rows(const NamedGraph& graph, const Points& rows, const NodeNames& ids,
                           std::span<const Node> id_of_row) {
-  io::IdCoder coder;
-  std::vector<Node> old_nodes = coder.code_all(graph.names);
-  std::vector<Node> node_of_id = coder.code_all(ids);
-  const NodeNames names = coder.number({old_nodes, node_of_id});
+  const auto [names, old_nodes, node_of_id] = io::join_names(graph.names, ids);
 
   MatchedFeatures matched;
   matched.added_nodes = names.size() - graph.names.size();
@@ -38,7 +35,8 @@ MatchedFeatures join_rows(const NamedGraph& graph, const Points& rows, const Nod
     matched.warnings.push_back(fmt::format(
         "{} of the graph's nodes, such as {}, have no features, while {} rows add nodes; check "
         "that both spell and number their ids alike",
-        matched.nodes_without, io::shown(names[static_cast<Node>(lacking)]), matched.added_nodes));
+        matched.nodes_without, io::shown(names.title(static_cast<Node>(lacking))),
+        matched.added_nodes));
   }
   if (matched.nodes_without == 0 && std::ranges::is_sorted(row_of_node)) row_of_node = {};
   matched.features = Features(rows, std::move(row_of_node));
@@ -82,13 +80,14 @@ void require_some(const Points& rows) {
 
 MatchedFeatures match_features(const NamedGraph& graph, const Points& rows) {
   require_some(rows);
+  const NodeNames sources = graph.names.of_side(NodeSide::kSource);
   const io::Numbering numbering = io::numbering_of(graph.names);
-  const bool inferred = numbering == io::Numbering::kForgotten && graph.names.size() == rows.size();
+  const bool inferred = numbering == io::Numbering::kForgotten && sources.size() == rows.size();
   const Node first = numbering == io::Numbering::kFromOne || inferred ? 1 : 0;
-  require_rows(graph.names, first, rows.size());
+  require_rows(sources, first, rows.size());
 
   MatchedFeatures matched;
-  if (graph.names.size() == rows.size()) {
+  if (graph.names.size() == rows.size() && !graph.names.bipartite()) {
     matched.input = graph;
     matched.features = Features(rows);
   } else {

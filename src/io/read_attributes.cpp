@@ -6,8 +6,8 @@
 
 #include "src/io/absent_nodes.hpp"
 #include "src/io/node_names.hpp"
-#include "src/io/table/preview.hpp"
 #include "src/io/table/table.hpp"
+#include "src/io/table/titles.hpp"
 #include "src/io/text_coder.hpp"
 #include "tgc/export.hpp"
 #include "tgc/naming.hpp"
@@ -19,9 +19,7 @@ namespace {
 constexpr auto kNumberNames =
     std::to_array<std::string_view>({"confidence", "value", "multiplier", "score", "probability"});
 
-bool is_among(const std::string& title, std::span<const std::string_view> names) {
-  return io::find_column({{title}, 1}, names) != io::kAbsent;
-}
+using io::is_among;
 
 class AttributeColumn {
  public:
@@ -72,22 +70,25 @@ class AttributeColumn {
 }  // namespace
 
 ResultAttributes read_attributes(const std::filesystem::path& path, const NodeNames& names,
-                                 Readings* /*log*/) {
-  io::Chunks chunks{io::InputFile(path)};
-  chunks.refuse_foreign_format();
-  io::Dialect dialect =
-      io::detect_dialect(chunks.path(), chunks.head_lines(), io::kLabelSchema, std::nullopt);
+                                 Readings* log) {
+  io::TableInput input(path);
+  io::Head head = input.head(io::kLabelSchema, io::TableRequest::of(names));
+  io::Dialect dialect = io::detect_dialect(head, io::kLabelSchema);
   const std::size_t labels_at = dialect.positions[1];
   const std::vector<std::string> titles =
       dialect.header.empty() ? std::vector<std::string>{"node", "label"} : dialect.header;
   const std::vector<std::string_view> roles(titles.begin(), titles.end());
+
+  if (dialect.positions[0] == io::kAbsent) io::fail_in(input.path(), "no column names the nodes");
+  dialect.warnings.clear();  // They are about which column to take, and all are taken.
 
   std::vector<io::Column> schema{io::kLabelSchema[0]};
   std::vector<AttributeColumn> columns;
   dialect.positions.resize(1);
   for (std::size_t at = 0; at < titles.size(); ++at) {
     const bool is_label = at == labels_at;
-    if (at == dialect.positions[0] || (!is_label && is_among(titles[at], io::kIndexNames)))
+    if (at == dialect.positions[0] || at == dialect.side ||
+        (!is_label && is_among(titles[at], io::kIndexNames)))
       continue;
     dialect.positions.push_back(at);
     schema.push_back({.names = {&roles[at], 1}, .may_be_left_off = true, .is_extra = !is_label});
@@ -97,11 +98,11 @@ ResultAttributes read_attributes(const std::filesystem::path& path, const NodeNa
     columns.emplace_back(titles[at].empty() ? "label" : titles[at], of_numbers, names.size());
   }
 
-  io::Table table(std::move(chunks), schema, std::move(dialect));
+  io::Table table(std::move(input), std::move(head), schema, std::move(dialect));
   std::int64_t listed = 0;
   std::int64_t absent = 0;
   table.for_each_row([&](const io::RowCursor& row) {
-    const std::optional<Node> node = names.find(row.name(0));
+    const std::optional<Node> node = row.find(0, names);
     ++listed;
     absent += node ? 0 : 1;
     if (!node) return;
@@ -113,6 +114,7 @@ ResultAttributes read_attributes(const std::filesystem::path& path, const NodeNa
     read.warnings.push_back(std::move(*warning));
   }
   for (AttributeColumn& column : columns) read.attributes.push_back(std::move(column).finish());
+  io::add_reading(log, table.reading());
   return read;
 }
 

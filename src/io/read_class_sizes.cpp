@@ -10,7 +10,6 @@
 #include "src/io/bytes/text.hpp"
 #include "src/io/table/table.hpp"
 #include "tgc/class_sizes.hpp"
-#include "tgc/error.hpp"
 
 namespace tgc {
 namespace {
@@ -62,8 +61,8 @@ class SizeNumbers {
       counts_line_ = counts_line_.value_or(row.line());
     }
     if (shares_line_ && counts_line_) {
-      const auto place = [](std::int64_t line) {
-        return line == 0 ? "the header" : fmt::format("line {}", line);
+      const auto place = [&](std::int64_t line) {
+        return line == 0 ? "the header" : row.table().place(line);
       };
       row.fail(
           fmt::format("{} has a share, but {} has a count; use one unit, and write a "
@@ -89,7 +88,7 @@ class SizeNumbers {
 }  // namespace
 
 ClassSizes read_class_sizes(const std::filesystem::path& path, std::span<const std::string> classes,
-                            Readings* /*log*/) {
+                            Readings* log) {
   std::map<std::string_view, std::int32_t> label_of;
   for (std::int32_t label = 0; label < std::ssize(classes); ++label) {
     label_of[classes[label]] = label;
@@ -97,9 +96,9 @@ ClassSizes read_class_sizes(const std::filesystem::path& path, std::span<const s
   io::Table table(path, kSizeSchema);
   // A first row whose size is no plain number can pass for a header, and would be lost.
   const io::Dialect& dialect = table.dialect();
-  if (!dialect.warnings.empty() && label_of.contains(dialect.header[dialect.positions[0]])) {
-    throw InputError(fmt::format("{}; if it is a row, write its size like those below it",
-                                 dialect.warnings.front()));
+  if (dialect.guessed && label_of.contains(dialect.header[dialect.positions[0]])) {
+    io::fail_at(table.head().path, table.head().rows[0].line,
+                "this is read as a header; if it is a row, write its size like those below it");
   }
   SizeNumbers numbers(dialect);
   std::vector<std::int64_t> line_of(classes.size());
@@ -111,7 +110,8 @@ ClassSizes read_class_sizes(const std::filesystem::path& path, std::span<const s
       row.fail(fmt::format("unknown class {}: no node has that label", name));
     }
     std::int64_t& line = line_of[found->second];
-    if (line != 0) row.fail(fmt::format("class {} already has a size on line {}", name, line));
+    if (line != 0)
+      row.fail(fmt::format("class {} already has a size on {}", name, table.place(line)));
     line = row.line();
     const bool has_high = !row.text(2).empty();
     const double low = has_high && row.text(1).empty() ? 0 : numbers.read(row, 1);
@@ -124,6 +124,7 @@ ClassSizes read_class_sizes(const std::filesystem::path& path, std::span<const s
   });
   if (sizes.listed.empty()) io::fail_in(table.path(), "no class has a size");
   sizes.unit = numbers.unit(sizes.listed);
+  io::add_reading(log, table.reading());
   return sizes;
 }
 

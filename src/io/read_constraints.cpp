@@ -38,8 +38,8 @@ struct ListedRow {
       }
       const auto set = [&](double& bound, std::int64_t& given, const char* side) {
         if (given != 0) {
-          line.fail(fmt::format("row {} already has its {} bound, from line {}",
-                                io::shown(row.name), side, given));
+          line.fail(fmt::format("row {} already has its {} bound, from {}", io::shown(row.name),
+                                side, line.table().place(given)));
         }
         bound = number;
         given = line.line();
@@ -56,9 +56,9 @@ struct ListedRow {
     term_lines.push_back(line.line());
   }
 
-  void check(const std::string& path, const NodeNames& names) const {
+  void check(const io::Table& table, const NodeNames& names) const {
     const auto fail = [&](std::int64_t line, const std::string& cause) {
-      io::fail_at(path, line, fmt::format("row {} {}", io::shown(row.name), cause));
+      throw InputError(table.located(line, fmt::format("row {} {}", io::shown(row.name), cause)));
     };
     if (row.nodes.empty()) fail(first_line, "has a bound but no node");
     if (lower_line == 0 && upper_line == 0) {
@@ -72,8 +72,9 @@ struct ListedRow {
     std::ranges::sort(terms);
     for (std::size_t k = 1; k < terms.size(); ++k) {
       if (terms[k].first != terms[k - 1].first) continue;
-      fail(terms[k].second, fmt::format("already has node {}, from line {}",
-                                        io::shown(names[terms[k].first]), terms[k - 1].second));
+      fail(terms[k].second,
+           fmt::format("already has node {}, from {}", io::shown(names.title(terms[k].first)),
+                       table.place(terms[k - 1].second)));
     }
   }
 };
@@ -81,13 +82,14 @@ struct ListedRow {
 }  // namespace
 
 std::vector<LinearRow> read_constraints(const std::filesystem::path& path, const NodeNames& names,
-                                        Readings* /*log*/) {
+                                        Readings* log) {
   std::vector<ListedRow> listed;
   std::map<std::string, std::size_t, std::less<>> index_of;
-  io::Table table(path, kConstraintSchema);
+  io::Table table(path, kConstraintSchema, io::TableRequest::of(names));
   // A guessed header could be a term with a misspelt number.
-  if (!table.dialect().warnings.empty()) {
-    throw InputError(table.dialect().warnings[0] + "; name the columns row, node and coefficient");
+  if (table.dialect().guessed) {
+    io::fail_at(table.head().path, table.head().rows[0].line,
+                "this row is read as a header; name the columns row, node and coefficient");
   }
   table.for_each_row([&](const io::RowCursor& line) {
     auto entry = index_of.find(line.name(0));
@@ -103,9 +105,10 @@ std::vector<LinearRow> read_constraints(const std::filesystem::path& path, const
   std::vector<LinearRow> rows;
   rows.reserve(listed.size());
   for (ListedRow& each : listed) {
-    each.check(table.path(), names);
+    each.check(table, names);
     rows.push_back(std::move(each.row));
   }
+  io::add_reading(log, table.reading());
   return rows;
 }
 

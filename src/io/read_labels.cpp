@@ -1,63 +1,101 @@
 // Reads rows of `node,label`, and of results, which say more of each node.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <unordered_map>
 
 #include "src/io/bytes/text.hpp"
 #include "src/io/id_coder.hpp"
-#include "src/io/table/preview.hpp"
-#include "src/io/table/table.hpp"
-#include "src/io/text_coder.hpp"
-#include "tgc/io.hpp"
-#include "tgc/naming.hpp"
+#include "src/io/label_rows.hpp"
+#include "tgc/input_checks.hpp"
 #include "tgc/predictions.hpp"
 
 namespace tgc {
 namespace {
 
 using io::kLabelSchema;
+using io::LabelCollector;
 
 constexpr std::array kPredictionSchema{
     kLabelSchema[0], kLabelSchema[1],
     io::Column{.names = io::kConfidenceNames, .required = false, .is_extra = true},
     io::Column{.names = io::kStatusNames, .required = false, .is_extra = true}};
 
-/// Gathers the labels of nodes that are numbered from 0 in any way.
-class LabelCollector {
- public:
-  explicit LabelCollector(Node nodes) : given_(nodes) {}
+/// Whether a first row that was read as a label has a class of its own which is unlike the others.
+bool is_odd_first_row(const io::PreviewRow& first, const io::Table& table, const Reading& read) {
+  const std::string_view own = first.field(table.dialect().positions[1]);
+  std::int64_t others = 0;
+  bool any_number = false;
+  bool any_single = false;
+  for (const auto& [name, nodes] : read.classes) {
+    if (name == own && nodes > 1) return false;
+    if (name == own) continue;
+    ++others;
+    any_number = any_number || io::is_numeric(name);
+    any_single = any_single || nodes == 1;
+  }
+  if (others == std::ssize(read.classes) || others == 0) return false;
+  if (io::has_number(first)) return io::is_numeric(own) && !any_number;
+  // A graph vouches for the node. Without one, only the counts can tell.
+  return table.head().request.nodes == nullptr && others > 1 && !any_single;
+}
 
-  /// Takes the row's label for `node`, which may be the next new number.
-  void add(const io::RowCursor& row, Node node) {
-    if (node == std::ssize(given_)) given_.emplace_back();
-    const std::string_view label = row.text(1);
-    if (label.empty()) return;
-    const std::int32_t index = classes_.code(label);
-    Given& given = given_[node];
-    if (given.index == kUnlabelled) given = {index, row.line()};
-    if (given.index != index) {
-      row.fail(fmt::format("node {} has the label {} here, but {} on line {}",
-                           io::shown(row.text(0)), io::shown(label),
-                           io::shown(classes_.texts()[given.index]), given.line));
-    }
+void check_given(const io::Table& table, const LabelReadOptions& options, const Labels& labels,
+                 Reading& read) {
+  if (const io::PreviewRow* first = table.possible_header();
+      first != nullptr && table.has(0) && is_odd_first_row(*first, table, read)) {
+    read.warnings.push_back(io::located(
+        table.head().path, first->line,
+        fmt::format("this row is read as a label, but no other has its class; if it is a header, "
+                    "{}, and otherwise {}",
+                    table.head().request.advise_header(true),
+                    table.head().request.advise_header(false))));
+  }
+  for (const std::string& warning : check_classes(labels.classes, options)) {
+    read.warnings.push_back(io::located(table.path(), 0, warning));
+  }
+}
+
+/// Finds the node of each row of a single column: row i is the node named i, or i + 1 where the
+/// graph's format numbers from 1.
+class NumberedRows {
+ public:
+  explicit NumberedRows(const NodeNames& names) : sources_(names.of_side(NodeSide::kSource)) {
+    const io::Numbering numbering = io::numbering_of(names);
+    first_ = numbering == io::Numbering::kPlain ? 0 : 1;
   }
 
-  [[nodiscard]] Labels finish() const {
-    Labels labels{classes_.texts(), {}};
-    labels.of_node.reserve(given_.size());
-    for (const Given& given : given_) labels.of_node.push_back(given.index);
-    return sort_classes(std::move(labels));
+  std::optional<Node> next() {
+    const std::optional<Node> node = sources_.find(std::to_string(first_ + rows_++));
+    found_ += node ? 1 : 0;
+    return node;
+  }
+
+  /// One row too many or too few would shift every label, and a list of nodes is no labels at all.
+  void check(const io::Table& table, const LabelReadOptions& options) const {
+    if (found_ == sources_.size() && (rows_ == found_ || options.skip_unknown)) return;
+    std::string advice = "give rows of node,label";
+    if (found_ == sources_.size()) {
+      advice = fmt::format("if the other rows are nodes with no edge, use {}",
+                           io::spell_option(options.table.keywords, "skip-unknown"));
+    }
+    if (rows_ == sources_.size() + 1 && table.possible_header() != nullptr) {
+      advice = fmt::format("if the first row is a header, {}; {}",
+                           table.head().request.advise_header(true), advice);
+    }
+    io::fail_in(
+        table.path(),
+        fmt::format("the label is missing, unless the single column holds the labels of "
+                    "the nodes {} to {}; but the graph has {} nodes, {} of them among those; {}",
+                    first_, first_ + rows_ - 1, sources_.size(), found_, advice));
   }
 
  private:
-  struct Given {
-    std::int32_t index = kUnlabelled;
-    std::int64_t line = 0;
-  };
-
-  std::vector<Given> given_;
-  io::TextCoder classes_;
+  NodeNames sources_;
+  std::int64_t first_ = 0;
+  std::int64_t rows_ = 0;
+  Node found_ = 0;
 };
 
 /// `values` in the order of the nodes, where `nodes` has the node of each. It may be empty.
@@ -77,25 +115,26 @@ bool take_confidence(const io::RowCursor& row, Node place, std::vector<double>& 
 }
 
 /// The nodes are those that the table lists. Its schema is one of the two above.
-NamedPredictions read_listed(io::Table& table) {
+NamedPredictions read_listed(io::Table& table, const std::string& unlabelled, Reading& reading) {
   const auto has = [&](std::size_t column) {
     return column < table.schema().size() && table.has(column);
   };
-  io::IdCoder coder;
+  io::IdCoder coder(table.dialect().side != io::kAbsent);
   std::vector<Node> codes;  // In order of first appearance, as are the columns until the end.
   std::unordered_map<Node, Node> place_of_code;
-  LabelCollector collector(0);
+  LabelCollector collector(0, unlabelled);
   NamedPredictions result;
   auto& [labels, confidence, uncertain] = result.predictions;
   table.for_each_row([&](const io::RowCursor& row) {
-    const Node code = coder.code(row.name(0));
-    const auto [entry, is_new] = place_of_code.try_emplace(code, static_cast<Node>(codes.size()));
+    const auto next = static_cast<Node>(codes.size());
+    const Node code = has(0) ? coder.code(row.name(0), row.side()) : next;
+    const auto [entry, is_new] = place_of_code.try_emplace(code, next);
     if (is_new) codes.push_back(code);
     collector.add(row, entry->second);
     if (has(2) && result.warnings.empty() &&
         !take_confidence(row, entry->second, result.predictions.confidence)) {
-      result.warnings.push_back(io::located(
-          table.path(), row.line(),
+      result.warnings.push_back(table.located(
+          row.line(),
           fmt::format("the confidence {} is no number from 0 to 1, so the column is ignored",
                       io::shown(row.text(2)))));
     }
@@ -109,40 +148,70 @@ NamedPredictions read_listed(io::Table& table) {
   labels.of_node = in_node_order(labels.of_node, codes);
   confidence = in_node_order(confidence, codes);
   uncertain = in_node_order(uncertain, codes);
+  reading = collector.reading(table, labels);
   return result;
 }
 
 }  // namespace
 
 Labels read_labels(const std::filesystem::path& path, const NodeNames& names,
-                   const LabelReadOptions& /*options*/, Readings* /*log*/) {
-  LabelCollector collector(names.size());
-  io::Table(path, kLabelSchema).for_each_row([&](const io::RowCursor& row) {
-    collector.add(row, row.node(0, names));
+                   const LabelReadOptions& options, Readings* log) {
+  io::Table table = io::open_labels(path, options.table, &names);
+  LabelCollector collector(names.size(), options.unlabelled);
+  NumberedRows numbered(names);
+  std::int64_t rows = 0;
+  std::int64_t skipped = 0;
+  table.for_each_row([&](const io::RowCursor& row) {
+    const std::optional<Node> node = !table.has(0)          ? numbered.next()
+                                     : options.skip_unknown ? row.find(0, names)
+                                                            : row.node(0, names);
+    ++rows;
+    node ? collector.add(row, *node) : void(++skipped);
   });
-  return collector.finish();
+  if (!table.has(0)) numbered.check(table, options);
+  if (skipped == rows && rows > 0) io::fail_in(table.path(), "lists none of the graph's nodes");
+
+  Labels labels = collector.finish();
+  Reading reading = collector.reading(table, labels);
+  reading.skipped = skipped;
+  if (!table.has(0) && io::numbering_of(names) == io::Numbering::kForgotten) {
+    reading.warnings.push_back(
+        io::located(table.path(), 0,
+                    "the graph's nodes start at 1, so the first row is taken as that of node 1"));
+  }
+  check_given(table, options, labels, reading);
+  io::add_reading(log, std::move(reading));
+  return labels;
 }
 
-NamedLabels read_labels(const std::filesystem::path& path, const LabelReadOptions& /*options*/,
-                        Readings* /*log*/) {
-  io::Table table(path, kLabelSchema);
-  NamedPredictions read = read_listed(table);
+NamedLabels read_labels(const std::filesystem::path& path, const LabelReadOptions& options,
+                        Readings* log) {
+  io::Table table = io::open_labels(path, options.table, nullptr);
+  Reading reading;
+  NamedPredictions read = read_listed(table, options.unlabelled, reading);
+  check_given(table, options, read.predictions.labels, reading);
+  for (const std::string& warning : check_ids(read.names)) {
+    reading.warnings.push_back(io::located(table.path(), 0, warning));
+  }
+  io::add_reading(log, std::move(reading));
   return {std::move(read.names), std::move(read.predictions.labels)};
 }
 
-NamedPredictions read_predictions(const std::filesystem::path& path, Readings* /*log*/) {
+NamedPredictions read_predictions(const std::filesystem::path& path, Readings* log) {
   io::Table table(path, kLabelSchema);
   table.widen(kPredictionSchema);
-  NamedPredictions read = read_listed(table);
+  Reading reading;
+  NamedPredictions read = read_listed(table, "", reading);
   const io::Dialect& dialect = table.dialect();
   const io::PreviewRow header{dialect.header, dialect.header.size()};
   read.of_clusters = io::find_column(header, io::kClusterNames) == dialect.positions[1];
+  io::add_reading(log, std::move(reading), read.warnings);
   return read;
 }
 
 EarlierResult read_earlier_result(const std::filesystem::path& path, const NodeNames& names,
-                                  Readings* /*log*/) {
-  io::Table table(path, kLabelSchema);
+                                  Readings* log) {
+  io::Table table(path, kLabelSchema, io::TableRequest::of(names));
   table.widen(kPredictionSchema);
   LabelCollector collector(names.size());
   EarlierResult result;
@@ -153,7 +222,7 @@ EarlierResult read_earlier_result(const std::filesystem::path& path, const NodeN
     ++result.listed;
     const bool given = table.has(3) && row.text(3) == "given";
     result.all_given += given ? 1 : 0;
-    const std::optional<Node> node = names.find(row.name(0));
+    const std::optional<Node> node = row.find(0, names);
     if (!node) {
       ++result.absent;
       return;
@@ -169,6 +238,9 @@ EarlierResult read_earlier_result(const std::filesystem::path& path, const NodeN
     if (table.has(3)) result.given[*node] = given ? 1 : 0;
   });
   result.labels = collector.finish();
+  Reading reading = collector.reading(table, result.labels);
+  reading.skipped = result.absent;
+  io::add_reading(log, std::move(reading));
   return result;
 }
 
@@ -178,7 +250,7 @@ Predictions NamedPredictions::onto(const NodeNames& others) const {
                     std::vector<double>(confidence.empty() ? 0 : others.size()),
                     std::vector<std::int8_t>(uncertain.empty() ? 0 : others.size())};
   for (Node node = 0; node < names.size(); ++node) {
-    const std::optional<Node> place = others.find(names[node]);
+    const std::optional<Node> place = others.find(names, node);
     if (!place) continue;
     moved.labels.of_node[*place] = labels.of_node[node];
     if (!confidence.empty()) moved.confidence[*place] = confidence[node];

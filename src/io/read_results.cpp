@@ -28,13 +28,15 @@ std::vector<Offset> ends_in_edge_order(const Graph& graph) {
 }  // namespace
 
 std::vector<double> read_flows(const std::filesystem::path& path, const NamedGraph& graph,
-                               Readings* /*log*/) {
+                               Readings* log) {
   const std::vector<Offset> ends = ends_in_edge_order(graph.graph);
   std::vector<double> flows(graph.graph.edges());
   std::vector<bool> listed(flows.size());
-  io::Table(path, kFlowSchema).for_each_row([&](const io::RowCursor& row) {
-    const Node source = row.node(0, graph.names);
-    const Node target = row.node(1, graph.names);
+  const NodeSide far_side = graph.names.bipartite() ? NodeSide::kTarget : NodeSide::kSource;
+  io::Table table(path, kFlowSchema);
+  table.for_each_row([&](const io::RowCursor& row) {
+    const Node source = row.node(0, graph.names, NodeSide::kSource);
+    const Node target = row.node(1, graph.names, far_side);
     const auto [low, high] = std::minmax(source, target);
     const auto others = graph.graph.neighbours(low).nodes();
     const auto entry = std::ranges::lower_bound(others, high);
@@ -47,14 +49,15 @@ std::vector<double> read_flows(const std::filesystem::path& path, const NamedGra
     listed[edge] = true;
     flows[edge] = source < target ? row.number(2) : -row.number(2);
   });
+  io::add_reading(log, table.reading());
   return flows;
 }
 
 std::vector<double> read_node_column(const std::filesystem::path& path, const NodeNames& names,
                                      std::string_view column) {
   const std::array schema{io::Column{io::kNodeNames}, io::Column{{&column, 1}}};
-  io::Table table(path, schema);
-  if (table.dialect().header.empty() || !table.dialect().warnings.empty()) {
+  io::Table table(path, schema, io::TableRequest::of(names));
+  if (table.dialect().header.empty() || table.dialect().guessed) {
     io::fail_in(table.path(), fmt::format("the header must name a node and a {} column", column));
   }
   std::vector<double> values(names.size());
@@ -67,7 +70,7 @@ std::vector<double> read_node_column(const std::filesystem::path& path, const No
   });
   if (const auto absent = std::find(listed.begin(), listed.end(), false); absent != listed.end()) {
     const auto node = static_cast<Node>(absent - listed.begin());
-    io::fail_in(table.path(), fmt::format("node {} is missing", io::shown(names[node])));
+    io::fail_in(table.path(), fmt::format("node {} is missing", io::shown(names.title(node))));
   }
   return values;
 }

@@ -111,16 +111,19 @@ class CutTask final : public SolverTask, public CutSteps {
     classes_.read(call);
     start_values_ = read_start_values(call);
     if (!start_flows_.given()) return;
-    start_flow_values_ = start_flows_.supply ? start_flows_.supply().take_numbers<double>()
-                                             : read_flows(start_flows_.path, call.input);
+    start_flow_values_ = start_flows_.supply
+                             ? start_flows_.supply().take_numbers<double>()
+                             : told(call, "start_flows", [&](Readings* log) {
+                                 return read_flows(start_flows_.path, call.input, log);
+                               });
   }
 
   /// A node that the earlier result does not place starts undecided.
-  [[nodiscard]] std::vector<float> read_start_values(const Call& call) const {
+  [[nodiscard]] std::vector<float> read_start_values(Call& call) const {
     if (start_result_.supply) return start_result_.supply().take_numbers<float>();
     if (!start_result_.given()) return {};
     const Sides& sides = classes_.sides;
-    const Labels earlier = read_labels(call, start_result_);
+    const Labels earlier = read_labels(call, start_result_, "start_result");
     for (const std::string& label : earlier.classes) {
       if (label == sides.positive || label == sides.negative) continue;
       throw InputError(fmt::format("{}: the label '{}' is neither '{}' nor '{}'",

@@ -23,6 +23,7 @@ class ExplainTask final : public SolverTask {
   void declare_own() override {
     options.input("--labels", labels_, "Rows of node,label for the known nodes").require();
     options.add("--node", &node_, "The id of the node to explain").require();
+    options.choice("--side", side_, {"source", "target"}, "In a bipartite graph, that node's side");
     options.input("--result", earlier_,
                   "The result to explain; without it, the default method labels the graph first");
     features_.declare(options);
@@ -95,10 +96,11 @@ class ExplainTask final : public SolverTask {
   void read(Call& call) override {
     Features features = features_.read(call, device_kind());
     names_ = call.names();
-    const std::optional<Node> node = names_.find(node_);
+    const std::optional<Node> node = names_.find(node_, side_);
     if (!node) {
-      throw InputError(
-          fmt::format("{}: the node '{}' is not in the graph", options["node"].name, node_));
+      throw InputError(fmt::format(
+          "{}: the {} '{}' is not in the graph", options["node"].name,
+          names_.bipartite() || side_ == NodeSide::kTarget ? to_string(side_) : "node", node_));
     }
     problem_ = {read_label_problem(call, labels_, std::move(features)), *node};
     if (earlier_.given()) take_result(read_result(call));
@@ -106,9 +108,10 @@ class ExplainTask final : public SolverTask {
 
   [[nodiscard]] Predictions read_result(Call& call) const {
     if (earlier_.supply) return supplied_predictions(earlier_);
-    const NamedPredictions read = read_predictions(earlier_.path);
+    const NamedPredictions read =
+        told(call, "result", [&](Readings* log) { return read_predictions(earlier_.path, log); });
     for (const std::string& warning : read.warnings) call.warn(warning);
-    if (!read.names.find(node_)) {
+    if (!read.names.find(node_, side_)) {
       throw InputError(fmt::format("{}: the node '{}' is not listed", earlier_.path, node_));
     }
     return read.onto(names_);
@@ -168,6 +171,7 @@ class ExplainTask final : public SolverTask {
   File earlier_;
   FeatureInput features_;
   std::string node_;
+  NodeSide side_ = NodeSide::kSource;
   NodeNames names_;
   ExplainOptions chosen_;
   ExplainProblem problem_;

@@ -41,8 +41,11 @@ class GraphTask final : public Definition {
   Outcome run(Call& call) override {
     graph_.read(call, device_);
     const NamedGraph& input = call.input;
+    const auto read = [&](Readings* log) {
+      return read_attributes(result_.path, input.names, log);
+    };
     const ResultAttributes result =
-        result_.given() ? read_attributes(result_.path, input.names) : ResultAttributes();
+        result_.given() ? told(call, "result", read) : ResultAttributes();
     for (const std::string& warning : result.warnings) call.warn(warning);
     call.end_phase("read");
     if (format_ == "csv" || format_ == "tsv") {

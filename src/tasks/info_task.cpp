@@ -49,8 +49,18 @@ class InfoTask final : public Definition {
     return {"info", "Describe a graph; without one, list the devices", "tgc info edges.csv"};
   }
 
-  void declare() override { graph_.declare(options, /*required=*/false); }
-  void check() override { graph_.check(options); }
+  void declare() override {
+    graph_.declare(options, /*required=*/false);
+    if (options.with_files()) {
+      options.input("--labels", labels_,
+                    "Rows of node,label; shows how they and the graph are read");
+    }
+  }
+
+  void check() override {
+    graph_.check(options);
+    if (labels_.given() && !graph_.given()) throw UsageError("--labels needs a GRAPH");
+  }
 
   void figures(Entries& report) const override {
     report.add("devices", devices_,
@@ -60,12 +70,15 @@ class InfoTask final : public Definition {
 
   Outcome run(Call& call) override {
     if (graph_.given() || call.shared()) {
+      call.says_readings = !labels_.given();
       graph_.read(call);
+      const Readings read = labels_.given() ? read_with_labels(call) : Readings();
       call.end_phase("read");
       for (const auto& [key, value] : graph_facts(call.input)) {
         call.report["input"][key] = value;
         call.print(fmt::format("{:18} {}\n", key, value.spelling()));
       }
+      for (const Reading& reading : read) call.print(to_string(reading) + '\n');
     } else {
       for (const DeviceInfo& device : list_devices()) {
         devices_.push_back(describe(device));
@@ -77,7 +90,18 @@ class InfoTask final : public Definition {
     return {};
   }
 
+  Readings read_with_labels(Call& call) const {
+    Readings log = graph_.log();
+    const Labels labels = tgc::read_labels(labels_.path, call.names(), call.label_options(), &log);
+    tell(call, "labels", {log.back()});
+    call.report["input/classes"] = std::ssize(labels.classes);
+    call.report["input/labelled"] =
+        std::ssize(labels.of_node) - std::ranges::count(labels.of_node, kUnlabelled);
+    return log;
+  }
+
   GraphInput graph_;
+  File labels_;
   List devices_;
 };
 

@@ -38,10 +38,13 @@ void LabelStart::check() const {
   if (changes_.given() && !file_.given()) throw UsageError("--changes needs --start-result");
 }
 
-const Labelling* LabelStart::read(const Call& call, const std::vector<std::string>& classes) {
+const Labelling* LabelStart::read(Call& call, const std::vector<std::string>& classes) {
   if (!file_.given()) return nullptr;
-  EarlierResult earlier = file_.supply ? earlier_result_of(file_.supply())
-                                       : read_earlier_result(file_.path, call.names());
+  EarlierResult earlier = file_.supply
+                              ? earlier_result_of(file_.supply())
+                              : told(call, "start_result", [&](Readings* log) {
+                                  return read_earlier_result(file_.path, call.names(), log);
+                                });
   const std::string source = name_of(file_, "start_result");
   if (earlier.listed == 0) throw InputError(source + ": it lists no node");
   absent_ = earlier.absent;

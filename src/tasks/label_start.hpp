@@ -15,7 +15,7 @@ class LabelStart {
   void check() const;
 
   /// Returns null without the option. `classes` are those of the present labels.
-  const Labelling* read(const Call& call, const std::vector<std::string>& classes);
+  const Labelling* read(Call& call, const std::vector<std::string>& classes);
 
   void figures(Entries& report, const LabelResult& result) const;
   /// Writes or keeps the nodes whose class has changed.

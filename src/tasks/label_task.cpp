@@ -12,8 +12,12 @@ namespace tgc::tasks {
 namespace {
 
 /// In memory, the sizes are a record of `counts`, which is true or false, and the `listed` ones.
-ClassSizes read_sizes(const File& input, std::span<const std::string> classes) {
-  if (!input.supply) return input.given() ? read_class_sizes(input.path, classes) : ClassSizes();
+ClassSizes read_sizes(Call& call, const File& input, std::span<const std::string> classes) {
+  if (!input.given()) return {};
+  if (!input.supply) {
+    return told(call, "class_sizes",
+                [&](Readings* log) { return read_class_sizes(input.path, classes, log); });
+  }
   const Value given = input.supply();
   ClassSizes sizes;
   if (given.find("counts").is_true()) sizes.unit = ClassSizes::Unit::kCounts;
@@ -105,7 +109,7 @@ class LabelTask final : public SolverTask {
 
   void read(Call& call) override {
     problem_ = read_label_problem(call, labels_, features_.read(call, device_kind()));
-    problem_.sizes = read_sizes(sizes_, problem_.names);
+    problem_.sizes = read_sizes(call, sizes_, problem_.names);
     chosen_.start = start_.read(call, problem_.names);
   }
 

@@ -3,12 +3,15 @@
 
 #include <algorithm>
 
+#include "src/io/table/columns.hpp"
+#include "src/io/table/titles.hpp"
 #include "src/tasks/run/prediction_input.hpp"
 #include "src/tasks/run/solver_task.hpp"
 #include "src/tasks/run/write_table.hpp"
 #include "src/tasks/score_on_graph.hpp"
 #include "src/tasks/score_text.hpp"
 #include "tgc/error.hpp"
+#include "tgc/input_checks.hpp"
 #include "tgc/score.hpp"
 
 namespace tgc::tasks {
@@ -166,7 +169,7 @@ class ScoreTask final : public Definition {
   /// With a graph, the result's record also has the `places` of its nodes there.
   void score_values(Call& call, bool has_graph) {
     Compared known{supplied_predictions(result_),
-                   truth_.given() ? read_labels(call, truth_) : Labels(),
+                   truth_.given() ? read_labels(call, truth_, "truth") : Labels(),
                    given_.given() ? read_labels(call, given_) : Labels(),
                    supplied_probabilities(probabilities_)};
     call.end_phase("read");
@@ -178,9 +181,9 @@ class ScoreTask final : public Definition {
   }
 
   void score_files(Call& call, bool has_graph) {
-    const NamedPredictions truth =
-        truth_.given() ? read_predictions(truth_.path) : NamedPredictions();
-    const NamedPredictions result = read_predictions(result_.path);
+    const NamedPredictions result =
+        told(call, "result", [&](Readings* log) { return read_predictions(result_.path, log); });
+    const NamedPredictions truth = truth_.given() ? read_truth(call, result) : NamedPredictions();
     for (const std::string& warning : result.warnings) call.warn(warning);
     call.report["input/result_nodes"] = result.names.size();
     Compared known = truth_.given() ? match_files(call, result, truth) : Compared();
@@ -188,7 +191,7 @@ class ScoreTask final : public Definition {
     if (has_graph) {
       std::vector<Node> places(result.names.size());
       for (Node node = 0; node < result.names.size(); ++node) {
-        places[node] = call.input.names.find(result.names[node]).value_or(-1);
+        places[node] = call.input.names.find(result.names, node).value_or(-1);
       }
       on_graph_.judge(call, result.predictions.labels, places, result_.path);
     }
@@ -199,11 +202,33 @@ class ScoreTask final : public Definition {
     }
   }
 
+  NamedPredictions read_truth(Call& call, const NamedPredictions& result) const {
+    Readings log;
+    NamedLabels read = tgc::read_labels(truth_.path, call.label_options(), &log);
+    tell(call, "truth", log);
+    const Reading& reading = log[0];
+    std::vector<std::string> doubts = check_agreement(
+        result.names, result.predictions.labels.classes, read.names, read.labels.classes);
+    if (reading.columns[0].name.empty() && read.names.size() != result.names.size()) {
+      doubts.push_back(
+          fmt::format("row i is taken as the label of node i, but there are {} rows for {} nodes{}",
+                      read.names.size(), result.names.size(),
+                      reading.header ? "" : "; if the first is a header, use --label-header yes"));
+    }
+    for (const std::string& doubt : doubts) {
+      call.warn(fmt::format("{} and {}: {}", result_.path, truth_.path, doubt));
+    }
+    const bool of_clusters = io::is_among(reading.columns[1].name, io::kClusterNames);
+    return {std::move(read.names), {std::move(read.labels)}, {}, of_clusters};
+  }
+
   Compared match_files(Call& call, const NamedPredictions& result,
                        const NamedPredictions& truth) const {
     Compared known{result.onto(truth.names), truth.predictions.labels};
     if (given_.given()) {
-      NamedLabels given = tgc::read_labels(given_.path);
+      NamedLabels given = told(call, "labels", [&](Readings* log) {
+        return tgc::read_labels(given_.path, call.label_options(), log);
+      });
       known.given =
           NamedPredictions{given.names, {std::move(given.labels)}, {}}.onto(truth.names).labels;
     }
@@ -213,7 +238,9 @@ class ScoreTask final : public Definition {
           fmt::format("{}: labels none of the nodes of {}", result_.path, truth_.path));
     }
     if (probabilities_.given()) {
-      known.probabilities = read_probabilities(probabilities_.path, truth.names);
+      known.probabilities = told(call, "probabilities", [&](Readings* log) {
+        return read_probabilities(probabilities_.path, truth.names, log);
+      });
     }
     return known;
   }

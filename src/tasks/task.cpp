@@ -37,7 +37,14 @@ Task::Task(std::string_view name, Medium medium) {
     if (definition_->about().name != name) continue;
     definition_->options = Options(medium);
     definition_->declare();
-    if (medium == Medium::kFiles) definition_->common.declare(definition_->options);
+    if (medium != Medium::kFiles) return;
+    Options& options = definition_->options;
+    const Option* labels = options.find("labels");
+    if (labels != nullptr ? labels->kind == Option::Kind::kInput
+                          : options.find("jobs") != nullptr) {
+      definition_->label_flags.declare(options);
+    }
+    definition_->common.declare(options);
     return;
   }
   throw UsageError(fmt::format("there is no task '{}'", name));

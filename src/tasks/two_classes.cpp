@@ -11,8 +11,11 @@ namespace tgc::tasks {
 namespace {
 
 /// In memory, each row is a record with the fields of a LinearRow.
-std::vector<LinearRow> read_rows(const Call& call, const File& input) {
-  if (!input.supply) return read_constraints(input.path, call.names());
+std::vector<LinearRow> read_rows(Call& call, const File& input) {
+  if (!input.supply) {
+    return told(call, "constraints",
+                [&](Readings* log) { return read_constraints(input.path, call.names(), log); });
+  }
   std::vector<LinearRow> rows;
   const Value given = input.supply();
   for (Value row : given.list()) {

@@ -116,11 +116,12 @@ class VerifyTask final : public Definition {
     }
   }
 
-  [[nodiscard]] CutResult read_claim(const Call& call) const {
+  [[nodiscard]] CutResult read_claim(Call& call) const {
     CutResult claim;
-    const Labels labels = read_labels(call, result_);
+    const Labels labels = read_labels(call, result_, "result");
     claim.labels = classes_.sides.of(labels);
-    claim.flows = read_flows(flows_.path, call.input);
+    claim.flows = told(call, "flows",
+                       [&](Readings* log) { return read_flows(flows_.path, call.input, log); });
     if (!constrained()) return claim;
     if (!cut_report_.given()) {
       throw UsageError("with constraints, --from-report must supply the multipliers");

@@ -38,6 +38,10 @@ struct BatchColumn {
   }
 };
 
+/// A cell as a file would spell it, which may be a view of `room`. A missing value and NaN are
+/// empty, and a whole number has no point.
+std::string_view cell_text(const BatchColumn& column, std::size_t row, std::string& room);
+
 struct ColumnBatch {
   std::int64_t first_row = 0;  ///< From 0, in the whole table.
   std::int64_t rows = 0;
@@ -61,6 +65,12 @@ class ColumnSource {
   virtual void for_each(std::span<const std::size_t> places, bool side_by_side,
                         const std::function<void(const ColumnBatch&)>& visit) = 0;
 };
+
+class NpyArray;
+
+/// The array's rows, or with `transposed` its columns, are the table's rows.
+std::unique_ptr<ColumnSource> array_columns(const NpyArray& array, bool transposed,
+                                            const std::function<void(double)>& progress);
 
 inline constexpr std::string_view kParquetMagic = "PAR1";
 

@@ -13,7 +13,7 @@ constexpr std::string_view kNoTable = "not a text table";
 constexpr std::string_view kUnpack = "which tgc does not read; unpack it, or use gzip";
 constexpr std::string_view kUsePython =
     "which the command line does not read; load it in Python, where tgc takes NetworkX and igraph "
-    "graphs and pandas tables, or save it as CSV";
+    "graphs and pandas tables, or save it as CSV or Parquet";
 
 struct Signature {
   std::string_view start;
@@ -27,7 +27,7 @@ constexpr std::array kSignatures{
     Signature{"\x93NUMPY", "a NumPy .npy file", kNoTable},
     Signature{"\x89TGC", "a .tgc graph", kNoTable},
     Signature{"PK\x03\x04", "a zip archive, such as .npz or .xlsx", kNoTable},
-    Signature{"PAR1\x15", "a Parquet file", kUsePython},
+    Signature{"PAR1\x15", "a Parquet file", kNoTable},
     Signature{"\xFD\x37zXZ", "compressed with xz", kUnpack},
     Signature{"\x28\xB5\x2F\xFD", "compressed with zstd", kUnpack},
     Signature{"BZh91AY", "compressed with bzip2", kUnpack},

@@ -1,8 +1,6 @@
 // The bytes of a file or pipe, gzipped or not.
 #pragma once
 
-#include <zlib.h>
-
 #include <cstddef>
 #include <filesystem>
 #include <functional>
@@ -26,6 +24,9 @@ class InputFile {
  public:
   /// `progress` hears the share that has been read, unless the file is a pipe or is mapped.
   explicit InputFile(const std::filesystem::path& path, std::function<void(double)> progress = {});
+  InputFile(InputFile&&) noexcept;
+  InputFile& operator=(InputFile&&) noexcept;
+  ~InputFile();
 
   /// Appends `count` bytes to `text`, or fewer at the end of the file.
   void append_to(std::string& text, std::size_t count);
@@ -43,11 +44,12 @@ class InputFile {
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
+  class Stream;
+
   void read_to(std::string& text, std::size_t count);
 
   std::string path_;
-  int descriptor_;  ///< Closed with `file_`.
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+  std::unique_ptr<Stream> stream_;
   std::function<void(double)> progress_;
   std::string peeked_;
   bool at_end_ = false;

@@ -93,7 +93,8 @@ void NpyArray::parse_type(std::string_view type) {
   if (type.size() < 2 || type.find_first_of("<>|=") != 0) fail(kCorruptNpy);
   if (type[1] == 'O') fail("the array holds pickled Python objects; save a plain array of numbers");
   swapped_ = (type[0] == '<' || type[0] == '>') && type[0] != kNativeOrder;
-  kind_ = type.substr(1) == "b1" ? 'u' : type[1];
+  boolean_ = type.substr(1) == "b1";
+  kind_ = boolean_ ? 'u' : type[1];
   int count = 0;
   const bool sized = std::from_chars(type.begin() + 2, type.end(), count).ptr == type.end();
   const bool is_text = (kind_ == 'S' || kind_ == 'U') && count > 0;
@@ -152,7 +153,7 @@ template std::vector<double> NpyArray::values() const;
 template std::vector<std::int32_t> NpyArray::values() const;
 template std::vector<std::int64_t> NpyArray::values() const;
 
-Points NpyArray::points() const {
+NpyArray::Matrix NpyArray::matrix() const {
   if (shape_.empty()) fail("the array is one number, and not a row for each point");
   if (size_ == 0) fail("the array is empty");
   const Points::Element type = number_type();
@@ -162,6 +163,11 @@ Points NpyArray::points() const {
   const FileBytes items = by_columns ? items_ : straightened();
   const Points::Layout layout{type, rows, columns, (by_columns ? 1 : columns) * type.bytes,
                               (by_columns ? rows : 1) * type.bytes};
+  return {items, layout};
+}
+
+Points NpyArray::points() const {
+  const auto [items, layout] = matrix();
   try {
     return {items.view.data(), layout, items.owner};
   } catch (const InputError& error) {

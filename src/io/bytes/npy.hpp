@@ -22,14 +22,24 @@ class NpyArray {
   NpyArray(FileBytes bytes, std::string name);
 
   [[nodiscard]] const std::vector<std::int64_t>& shape() const { return shape_; }
+  [[nodiscard]] bool is_boolean() const { return boolean_; }
 
   /// All items of an array of up to two dimensions, row after row whatever the file's order. Value
   /// is double, or else std::int32_t or std::int64_t, which must hold each item exactly.
   template <class Value>
   [[nodiscard]] std::vector<Value> values() const;
 
-  /// A point for each index of the first axis. It is a view of the file where the items are evenly
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  struct Matrix {
+    FileBytes items;
+    Points::Layout layout;
+  };
+
+  /// A row for each index of the first axis. It is a view of the file where the items are evenly
   /// spaced and in this machine's byte order, and otherwise a copy.
+  [[nodiscard]] Matrix matrix() const;
+  /// The same as points.
   [[nodiscard]] Points points() const;
 
   /// The ASCII characters of an array of text, without padding.
@@ -51,6 +61,7 @@ class NpyArray {
   char kind_ = 'f';
   std::size_t item_bytes_ = 0;
   bool swapped_ = false;  ///< The byte order is not this machine's.
+  bool boolean_ = false;
   bool fortran_order_ = false;
   std::vector<std::int64_t> shape_;
   std::int64_t size_ = 1;  ///< The number of items.

@@ -101,6 +101,7 @@ std::string shown(std::string_view text) {
 }
 
 std::string located(std::string_view path, std::int64_t line, std::string_view text) {
+  if (line == 0) return fmt::format("{}: {}", path, text);
   return fmt::format("{}:{}: {}", path, line, text);
 }
 

@@ -39,7 +39,7 @@ bool is_utf8(std::string_view text);
 /// `text` for a message: in quotes, shortened, and with unprintable bytes spelled out.
 std::string shown(std::string_view text);
 
-/// `path:line: text`.
+/// `path:line: text`. The line 0 is left out.
 std::string located(std::string_view path, std::int64_t line, std::string_view text);
 
 /// Each throws InputError, whose message starts with the place of the fault.

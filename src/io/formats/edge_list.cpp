@@ -1,23 +1,22 @@
 // Edge lists: rows of `source,target[,weight]`.
 #include <fmt/format.h>
 
-#include <array>
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <mutex>
 
 #include "src/io/bytes/text.hpp"
+#include "src/io/formats/edge_records.hpp"
 #include "src/io/formats/formats.hpp"
-#include "src/io/id_coder.hpp"
 #include "src/io/table/table.hpp"
 
 namespace tgc::io {
 namespace {
 
-constexpr std::array kEdgeSchema{Column{kSourceNames}, Column{kTargetNames},
-                                 Column{.names = kWeightNames, .required = false}};
 constexpr std::size_t kWeightColumn = 2;
-constexpr std::array kNodeListSchema{Column{kNodeNames}};
+/// A pair with no other edge is remarkable only if fewer than one edge in this many is such a pair.
+constexpr Offset kEdgesForEachLonePair = 4;
 
 std::optional<char> separator_of_format(std::string_view format) {
   if (format == "csv") return ',';
@@ -102,6 +101,46 @@ void take_plain_rows(RowCursor& rows, char separator, bool weighted, EdgeList& e
   rows.skip(taken - text.data(), lines);
 }
 
+/// Appends a batch's column if every cell is a number that passes the test.
+template <class Value, class Test>
+bool take_plain_column(const BatchColumn& column, Offset rows, std::vector<Value>& out, Test test) {
+  const auto take = [&]<class Values>(const Values& values) {
+    if constexpr (std::is_same_v<Values, TextValues>) {
+      return false;
+    } else {
+      const auto cells = values.first(rows);
+      int faults = 0;
+      for (const auto cell : cells) faults |= test(cell) ? 0 : 1;
+      if (faults == 0) out.assign(cells.begin(), cells.end());
+      return faults == 0;
+    }
+  };
+  return column.valid.empty() && std::visit(take, column.values);
+}
+
+/// The same fast path for a whole batch of columns, or none of it.
+bool take_plain_batch(const RowCursor& rows, bool weighted, EdgeList& edges) {
+  const auto is_small_id = []<class Cell>(Cell cell) {
+    if constexpr (std::is_integral_v<Cell>) {
+      return cell >= 0 && cell <= INT32_MAX;
+    } else {
+      return cell >= 0 && cell < 0x1p31F && cell == std::trunc(cell);
+    }
+  };
+  const auto is_weight = [](auto cell) {
+    return cell >= 0 && static_cast<double>(cell) < HUGE_VAL;
+  };
+  const Offset count = rows.batch()->rows;
+  if (take_plain_column(rows.stored(0), count, edges.sources, is_small_id) &&
+      take_plain_column(rows.stored(1), count, edges.targets, is_small_id) &&
+      (!weighted ||
+       take_plain_column(rows.stored(kWeightColumn), count, edges.weights, is_weight))) {
+    return true;
+  }
+  edges = {};
+  return false;
+}
+
 /// Whether the file has the wanted columns, in their usual order, and no others.
 bool has_plain_columns(const Dialect& dialect) {
   if (dialect.width > dialect.positions.size()) return false;
@@ -117,131 +156,124 @@ double weight_in_row(const RowCursor& row) {
   return weight;
 }
 
-/// About as many records as the file's size suggests. Room is kept for them, since growing copies.
-Offset likely_records(const Chunks& chunks) {
-  constexpr Offset kShortestRow = 8;  // Bounds the cost of a poor guess.
-  std::error_code no_size;
-  const auto bytes = static_cast<Offset>(std::filesystem::file_size(chunks.path(), no_size));
-  const Offset row = std::ssize(chunks.head()) / (count_lines(chunks.head()) + 1);
-  return no_size ? 0 : bytes / std::max(row, kShortestRow);
-}
-
-/// The records in no fixed order, with the codes of `coder` for nodes.
-EdgeList read_edge_records(Table& table, IdCoder& coder, std::vector<std::string>& warnings) {
+/// Reads them in no fixed order.
+void read_edge_rows(Table& table, EdgeRecords& records, std::vector<std::string>& warnings) {
   const bool weighted = table.has(kWeightColumn);
   const bool plain = has_plain_columns(table.dialect());
   std::mutex mutex;
-  EdgeList all = reserved_records(likely_records(table.chunks()), weighted);
+  // Room is kept for them, since growing copies.
+  records.edges = reserved_records(table.input().likely_rows(), weighted);
   std::int64_t first_doubtful = INT64_MAX;
-  table.chunks().for_each([&](std::string_view text, std::int64_t first_line) {
-    RowCursor rows(table, text, first_line);
+  table.for_each_chunk(true, [&](RowCursor& rows) {
     EdgeList part;
     std::int64_t doubtful = INT64_MAX;
-    while (true) {
-      if (plain) take_plain_rows(rows, table.dialect().separator, weighted, part);
+    const bool stored = rows.batch() != nullptr;
+    const bool taken = stored && take_plain_batch(rows, weighted, part);
+    while (!taken) {
+      if (plain && !stored) take_plain_rows(rows, table.dialect().separator, weighted, part);
       if (!rows.next()) break;
       if (rows.doubtful()) doubtful = std::min(doubtful, rows.line());
-      part.sources.push_back(coder.code(rows.name(0)));
-      part.targets.push_back(coder.code(rows.name(1)));
+      part.sources.push_back(records.source(rows.name(0)));
+      part.targets.push_back(records.target(rows.name(1)));
       if (weighted) part.weights.push_back(weight_in_row(rows));
     }
     const std::scoped_lock lock(mutex);
-    append(all, part);
+    append(records.edges, part);
     first_doubtful = std::min(first_doubtful, doubtful);
   });
   if (first_doubtful != INT64_MAX) {
-    warnings.push_back(
-        located(table.path(), first_doubtful,
-                "read as an edge; if it is a comment or a header, start it with \"# \""));
+    warnings.push_back(table.located(
+        first_doubtful, "read as an edge; if it is a comment or a header, start it with \"# \""));
   }
-  return all;
 }
 
-/// A warning about two ids that an export probably made of one: "7" and "7.0", or a name with a
-/// space and with a no-break space.
-std::optional<std::string> lookalike_ids(const NodeNames& names) {
-  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-  for (Node node = 0; node < names.size(); ++node) {
-    std::string plain = names[node];
-    const std::size_t length = plain.size();
-    if (plain.ends_with(".0") && parse_number(plain)) plain.resize(length - 2);
-    for (std::size_t at = 0; (at = plain.find(kNoBreakSpace, at)) != std::string::npos;) {
-      const bool inside = at > 0 && at + kNoBreakSpace.size() < plain.size();
-      plain[at] = ' ';
-      plain.erase(at + (inside ? 1 : 0), kNoBreakSpace.size() - (inside ? 1 : 0));
-    }
-    if (plain.size() != length && names.find(plain)) {
-      return fmt::format("{} and {} are different nodes, since ids are compared byte by byte",
-                         shown(plain), shown(names[node]));
-    }
-  }
-  return std::nullopt;
+/// Whether the id is a word and a number, such as "u17", and a later row has the same word.
+bool has_kin(std::string_view id, PreviewRows later) {
+  const auto stem = [](std::string_view name) {
+    return name.substr(0, name.find_first_of("0123456789"));
+  };
+  return stem(id) != id && std::ranges::any_of(later, [&](const PreviewRow& row) {
+           return std::ranges::find(row.fields, stem(id), stem) != row.fields.end();
+         });
 }
 
-std::vector<Node> read_node_list(const std::filesystem::path& path, IdCoder& coder,
-                                 std::vector<std::string>& warnings) {
-  std::vector<Node> listed;
-  if (path.empty()) return listed;
-  Table nodes(path, kNodeListSchema);
-  std::ranges::copy(nodes.dialect().warnings, std::back_inserter(warnings));
-  nodes.for_each_row([&](const RowCursor& row) { listed.push_back(coder.code(row.name(0))); });
-  return listed;
+/// Whether a first row of words, or of 0, 1 and 2, stands apart from the rest as a header would.
+bool stands_apart(const PreviewRow& first, const Table& table, const NamedGraph& read) {
+  const std::vector<std::size_t>& positions = table.dialect().positions;
+  const PreviewRows later = PreviewRows(table.head().rows).subspan(1);
+  const auto has_point = [&](const PreviewRow& row) {
+    return row.field(positions[kWeightColumn]).find('.') != std::string_view::npos;
+  };
+  // A data frame writes every float with a point.
+  if (table.has(kWeightColumn) && first.field(positions[kWeightColumn]) == "2" &&
+      later.size() > 2 && std::ranges::all_of(later, has_point)) {
+    return true;
+  }
+  const std::string_view source = first.field(positions[0]);
+  const std::string_view target = first.field(positions[1]);
+  if (!has_number(first) && (has_kin(source, later) || has_kin(target, later))) return false;
+  if (has_number(first) && !std::ranges::all_of(first.fields, is_numeric)) return false;
+
+  const Graph& graph = read.graph;
+  const auto is_in_lone_pair = [&](Node node) {
+    const auto others = graph.neighbours(node).nodes();
+    return others.size() == 1 && graph.neighbours(others[0]).nodes().size() == 1;
+  };
+  const std::optional<Node> node = read.names.find(source);
+  if (!node || !is_in_lone_pair(*node)) return false;
+  Offset paired = 0;
+  for (Node other = 0; other < graph.nodes(); ++other) paired += is_in_lone_pair(other) ? 1 : 0;
+  return paired / 2 * kEdgesForEachLonePair <= graph.edges();
 }
 
 }  // namespace
 
-NamedGraph read_edge_list(InputFile file, const ReadOptions& options) {
-  const Preamble preamble = read_preamble(file.peek(kChunkBytes));
-  Table table(std::move(file), kEdgeSchema, separator_of_format(options.format));
-  if (options.format == "auto" && preamble.bipartite) {
-    fail_at(table.path(), 1,
-            "this KONECT graph is bipartite, and numbers each side from 1; give "
-            "the sides different ids, and then use --format edges");
+NamedGraph read_edge_list(TableInput input, const ReadOptions& options, Readings* log) {
+  const std::string& start = input.first_lines();
+  if (options.table.header != HasHeader::kYes && is_attribute_list(start)) {
+    return read_attribute_list(std::move(input), options, log);
   }
-  if (options.format == "auto" && table.dialect().header.empty() &&
-      is_blank(table.dialect().separator) && has_metis_shape(table.chunks().head())) {
-    fail_at(table.path(), 1,
+  const Preamble preamble = read_preamble(start);
+  const bool guessed = options.format == "auto" && options.table.columns.empty();
+  if (guessed && preamble.bipartite && !options.bipartite) {
+    fail_at(
+        input.path(), 1,
+        fmt::format("this KONECT graph is bipartite, and numbers each side from 1; use {}, or if "
+                    "the sides have different ids, --format edges",
+                    spell_option(options.table.keywords, "bipartite")));
+  }
+  const TableRequest request{options.table, TableRequest::Flags::kGraph,
+                             separator_of_format(options.format)};
+  Head head = input.head(kEdgeSchema, request);
+  if (guessed && !options.bipartite && is_blank(head.separator) && has_metis_shape(start) &&
+      head.header == HasHeader::kAuto &&
+      !(head.last_comment && is_known_header(*head.last_comment, kEdgeSchema))) {
+    fail_at(input.path(), 1,
             "this looks like a METIS graph; say which it is with --format metis "
             "or --format edges");
   }
-  std::vector<std::string> warnings = table.dialect().warnings;
-  IdCoder coder;
-  std::vector<Node> listed = read_node_list(options.nodes, coder, warnings);
-  EdgeList edges = read_edge_records(table, coder, warnings);
-  const NodeNames names = coder.number({edges.sources, edges.targets, listed});
-  if (names.size() == 0) fail_at(table.path(), 1, "the file is empty: it lists no edges");
-  if (const auto warning = coder.met_text() ? lookalike_ids(names) : std::nullopt) {
-    warnings.push_back(fmt::format("{}: {}", table.path(), *warning));
-  }
-  if (preamble.rows > std::ssize(edges.sources)) {
-    warnings.push_back(
-        located(table.path(), preamble.rows_line,
+  Dialect dialect = detect_dialect(head, kEdgeSchema);
+  Table table(std::move(input), std::move(head), kEdgeSchema, std::move(dialect));
+  Reading reading = table.reading();
+  EdgeRecords records(options);
+  read_edge_rows(table, records, reading.warnings);
+  if (const Offset rows = std::ssize(records.edges.sources); preamble.rows > rows) {
+    reading.warnings.push_back(
+        located(table.head().path, preamble.rows_line,
                 fmt::format("the comment speaks of {} edges, and the file has {}; is it cut off?",
-                            preamble.rows, edges.sources.size())));
+                            preamble.rows, rows)));
   }
-  NamedGraph result = named_graph(names, std::move(edges), options.merge, table.path());
-  result.warnings = std::move(warnings);
+  const bool is_array = reading.format == "npy";  // PyTorch Geometric lists both directions.
+  NamedGraph result = std::move(records).finish(std::move(reading), log, is_array);
+  if (const PreviewRow* first = table.possible_header();
+      first != nullptr && stands_apart(*first, table, result)) {
+    result.warnings.push_back(located(
+        table.head().path, first->line,
+        fmt::format("this row is read as an edge, but is unlike the others; if it is a header, {}, "
+                    "and otherwise {}",
+                    request.advise_header(true), request.advise_header(false))));
+  }
   return result;
-}
-
-void add_listed_nodes(NamedGraph& named, const std::filesystem::path& path) {
-  IdCoder coder;
-  std::vector<Node> listed = read_node_list(path, coder, named.warnings);
-  std::vector<Node> moved(named.names.size());
-  for (Node node = 0; node < named.names.size(); ++node) {
-    moved[node] = coder.code(named.names[node]);
-  }
-  const NodeNames names = coder.number({moved, listed});
-  if (names.size() == named.names.size()) return;
-
-  EdgeList edges;
-  named.graph.for_each_edge([&](Node low, Node high, double weight) {
-    edges.sources.push_back(moved[low]);
-    edges.targets.push_back(moved[high]);
-    edges.weights.push_back(weight);
-  });
-  named.names = names;
-  named.graph = Graph::from_edges(names.size(), std::move(edges));
 }
 
 }  // namespace tgc::io

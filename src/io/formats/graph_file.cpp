@@ -1,4 +1,4 @@
-// Chooses a graph's reader or writer.
+// Chooses a graph's writer.
 #include "tgc/graph_file.hpp"
 
 #include <fmt/format.h>
@@ -22,31 +22,6 @@ namespace {
 constexpr auto kFormatEndings = std::to_array<std::string_view>(
     {"tgc", "mtx", "metis", "npz", "tsv", "gml", "graphml", "gexf", "npy", "parquet", "xlsx"});
 
-constexpr auto kReadFormats = std::to_array<std::string_view>(
-    {"auto", "edges", "csv", "tsv", "spaces", "mtx", "metis", "npz", "tgc"});
-
-/// By the file's signature, and failing that by its ending. "auto" stands for an edge list.
-std::string detect_format(io::InputFile& file) {
-  std::string_view head = file.peek(io::kChunkBytes);
-  if (head.starts_with(io::kTgcMagic.substr(0, 4))) return "tgc";
-  if (head.starts_with(io::kZipMagic)) return "npz";
-  if (head.starts_with(io::kByteOrderMark)) head.remove_prefix(io::kByteOrderMark.size());
-  if (io::has_matrix_banner(head)) return "mtx";
-  const std::string format = format_of(file.path());
-  // Edge lists are called .graph too.
-  if (format == "metis" && io::has_metis_header(head)) return "metis";
-  return format == "tgc" || format == "npz" || format == "mtx" ? format : "auto";
-}
-
-NamedGraph read_guessed_metis(io::InputFile file, Merge merge) {
-  try {
-    return io::read_metis(std::move(file), merge);
-  } catch (const InputError& error) {
-    throw InputError(
-        fmt::format("{} (read as METIS; for an edge list, use --format edges)", error.what()));
-  }
-}
-
 bool is_numbered_from(Node first, const NodeNames& names) {
   for (Node node = 0; node < names.size(); ++node) {
     if (io::parse_small_id(names[node]) != std::int64_t{first} + node) return false;
@@ -69,31 +44,6 @@ std::string format_of(const std::filesystem::path& path) {
   ending = io::lower_case(ending.erase(0, 1));
   if (ending == "graph" || ending == "mgraph") return "metis";
   return std::ranges::find(kFormatEndings, ending) != kFormatEndings.end() ? ending : "csv";
-}
-
-NamedGraph read_graph(const std::filesystem::path& path, const ReadOptions& options,
-                      Readings* /*log*/) {
-  if (std::ranges::find(kReadFormats, options.format) == kReadFormats.end()) {
-    throw UsageError(fmt::format("the format must be one of {}, not {}; Python takes others",
-                                 fmt::join(kReadFormats, ", "), io::shown(options.format)));
-  }
-  io::InputFile file(path, options.progress);
-  const bool guessed = options.format == "auto";
-  const std::string format = guessed ? detect_format(file) : options.format;
-  NamedGraph result;
-  if (format == "tgc") {
-    result = io::read_tgc(std::move(file));
-  } else if (format == "npz") {
-    result = io::read_npz(std::move(file), options.merge);
-  } else if (format == "mtx") {
-    result = io::read_matrix_market(std::move(file), options.merge);
-  } else if (format == "metis") {
-    result = (guessed ? read_guessed_metis : io::read_metis)(std::move(file), options.merge);
-  } else {
-    return io::read_edge_list(std::move(file), options);
-  }
-  if (!options.nodes.empty()) io::add_listed_nodes(result, options.nodes);
-  return result;
 }
 
 std::vector<std::string> save_graph(OutputFile& file, const NamedGraph& graph,

@@ -9,7 +9,7 @@
 
 #include "src/io/formats/formats.hpp"
 #include "src/io/formats/number_lines.hpp"
-#include "src/io/node_names.hpp"
+#include "src/io/formats/repeated_entries.hpp"
 
 namespace tgc::io {
 namespace {
@@ -18,7 +18,8 @@ struct MarketHeader {
   bool dense = false;  ///< The values of all entries, column after column.
   bool weighted = true;
   bool symmetric = false;
-  Node nodes = 0;
+  Node rows = 0;
+  Node columns = 0;
   Offset entries = 0;
 };
 
@@ -48,39 +49,83 @@ MarketHeader parse_banner(const Chunks& chunks) {
   return header;
 }
 
-void parse_sizes(NumberLines& line, MarketHeader& header) {
+void parse_sizes(NumberLines& line, const ReadOptions& options, MarketHeader& header) {
   const std::int64_t rows = line.count("number of rows");
   const std::int64_t columns = line.count("number of columns");
+  if (header.symmetric && rows != columns) {
+    line.fail(
+        fmt::format("the matrix is {} x {}, and a symmetric one must be square", rows, columns));
+  }
+  header.rows = static_cast<Node>(std::min<std::int64_t>(rows, kMaxNodes));
+  header.columns = static_cast<Node>(std::min<std::int64_t>(columns, kMaxNodes));
   if (header.dense) {
-    const std::int64_t side = std::min<std::int64_t>(rows, kMaxNodes);
-    header.entries = header.symmetric ? side * (side + 1) / 2 : side * side;
+    const Offset all = Offset{header.rows} * header.columns;
+    header.entries = header.symmetric ? (all + header.rows) / 2 : all;
   } else {
     header.entries = line.count("number of entries");
   }
-  if (const auto cause = matrix_fault(rows, columns, header.entries)) line.fail(*cause);
-  header.nodes = static_cast<Node>(rows);
+  if (const auto cause = matrix_fault(rows, columns, header.entries, options)) line.fail(*cause);
 }
 
-/// A dense matrix's entries have only weights.
-EdgeList parse_market_lines(NumberLines lines, const MarketHeader& header) {
-  EdgeList part;
+/// A negative entry, which is a fault only if the sum at its place is negative too.
+struct NegativeEntry {
+  std::int64_t line;
+  Node row;
+  Node column;
+};
+
+struct MarketPart {
+  EdgeList entries;  ///< Those of a dense matrix have only weights.
+  std::vector<NegativeEntry> negatives;
+};
+
+MarketPart parse_market_lines(NumberLines lines, const MarketHeader& header) {
+  MarketPart part;
+  EdgeList& entries = part.entries;
   for (; lines.start_line(); lines.end_line()) {
     if (!lines.more()) continue;
-    if (!header.dense) {
-      part.sources.push_back(lines.node(header.nodes));
-      part.targets.push_back(lines.node(header.nodes));
+    if (header.dense) {
+      entries.weights.push_back(lines.weight());
+      continue;
     }
-    if (header.weighted) part.weights.push_back(lines.weight());
+    const Node row = entries.sources.emplace_back(lines.node(header.rows));
+    const Node column = entries.targets.emplace_back(lines.node(header.columns));
+    if (header.weighted && entries.weights.emplace_back(lines.value()) < 0) {
+      part.negatives.push_back({lines.line(), row, column});
+    }
   }
   return part;
+}
+
+/// Throws InputError for a sum that is no weight, with the first line that lowers a negative one.
+void check_sums(const EdgeList& sums, std::span<const NegativeEntry> negatives,
+                std::string_view path) {
+  const auto bad = first_bad_entry(sums);
+  if (!bad) return;
+  if (bad->value > 0) fail_in(path, entry_fault(*bad, 1));
+  std::int64_t line = INT64_MAX;
+  for (const NegativeEntry& part : negatives) {
+    if (part.row == bad->row && part.column == bad->column) line = std::min(line, part.line);
+  }
+  fail_at(path, line, fmt::format("the weight {} is negative", bad->value));
+}
+
+/// Adds the triangle that a symmetric file leaves out.
+void add_mirror_images(EdgeList& entries) {
+  for (Offset at = std::ssize(entries.sources) - 1; at >= 0; --at) {
+    if (entries.sources[at] == entries.targets[at]) continue;
+    entries.sources.push_back(entries.targets[at]);
+    entries.targets.push_back(entries.sources[at]);
+    if (!entries.weights.empty()) entries.weights.push_back(entries.weights[at]);
+  }
 }
 
 /// The records of a dense matrix, whose zeros are no records.
 EdgeList dense_records(const MarketHeader& header, const std::vector<double>& values) {
   EdgeList edges;
   auto value = values.begin();
-  for (Node column = 0; column < header.nodes; ++column) {
-    for (Node row = header.symmetric ? column : 0; row < header.nodes; ++row, ++value) {
+  for (Node column = 0; column < header.columns; ++column) {
+    for (Node row = header.symmetric ? column : 0; row < header.rows; ++row, ++value) {
       if (*value == 0) continue;
       edges.sources.push_back(row);
       edges.targets.push_back(column);
@@ -98,28 +143,30 @@ bool has_matrix_banner(std::string_view head) {
   return start == "%%matrixmarket" || start.starts_with("%matrixmarket");
 }
 
-NamedGraph read_matrix_market(InputFile file, Merge merge) {
+NamedGraph read_matrix_market(InputFile file, const ReadOptions& options, Reading& reading) {
   const auto bytes = static_cast<Offset>(file.plain_size().value_or(0));
   Chunks chunks(std::move(file));
   MarketHeader header = parse_banner(chunks);
   const std::int64_t sizes_line =
-      take_header(chunks, [&](NumberLines& line) { parse_sizes(line, header); });
+      take_header(chunks, [&](NumberLines& line) { parse_sizes(line, options, header); });
 
   const auto parse = [&](std::string_view text, std::int64_t first_line) {
     return parse_market_lines({chunks.path(), text, first_line}, header);
   };
   EdgeList edges;
+  std::vector<NegativeEntry> negatives;
   if (header.dense) {
-    for (EdgeList& part : chunks.parse_each<EdgeList>(parse))
-      append(edges, std::exchange(part, {}));
+    for (MarketPart& part : chunks.parse_each<MarketPart>(parse))
+      append(edges, std::exchange(part.entries, {}));
   } else {
     constexpr Offset kShortestLine = 4;  // So a header that lies cannot ask for much memory.
     edges = reserved_records(std::min(header.entries, bytes / kShortestLine), header.weighted);
     std::mutex mutex;
     chunks.for_each([&](std::string_view text, std::int64_t first_line) {
-      const EdgeList part = parse(text, first_line);
+      const MarketPart part = parse(text, first_line);
       const std::scoped_lock lock(mutex);
-      append(edges, part);
+      append(edges, part.entries);
+      negatives.insert(negatives.end(), part.negatives.begin(), part.negatives.end());
     });
   }
 
@@ -129,9 +176,15 @@ NamedGraph read_matrix_market(InputFile file, Merge merge) {
             fmt::format("the header claims {} entries, and the file holds {}{}", header.entries,
                         found, found < header.entries ? "; is it cut off?" : ""));
   }
-  if (header.dense) edges = dense_records(header, edges.weights);
-  const NodeNames names = numbered_from(1, header.nodes, Numbering::kFromOne);
-  return named_graph(names, std::move(edges), merge, chunks.path());
+  if (header.dense) {
+    edges = dense_records(header, edges.weights);
+  } else if (header.weighted) {
+    add_up_repeats(edges);
+    check_sums(edges, negatives, chunks.path());
+  }
+  if (header.symmetric && options.bipartite) add_mirror_images(edges);
+  return matrix_graph(1, header.rows, header.columns, std::move(edges), options, reading,
+                      chunks.path());
 }
 
 void write_matrix_market(OutputFile& file, const Graph& graph) {

@@ -174,7 +174,11 @@ bool has_metis_shape(std::string_view head) {
   return nodes > 2 && lines >= nodes && numbers == 2 * edges;
 }
 
-NamedGraph read_metis(InputFile file, Merge merge) {
+NamedGraph read_metis(InputFile file, const ReadOptions& options) {
+  if (options.bipartite) {
+    fail_in(file.path(), fmt::format("a METIS graph has no sources and targets, so leave out {}",
+                                     options.table.keywords ? "bipartite=True" : "--bipartite"));
+  }
   Chunks chunks(std::move(file), kLongestMetisLine);
   const std::string& path = chunks.path();
   chunks.refuse_foreign_format();
@@ -196,7 +200,7 @@ NamedGraph read_metis(InputFile file, Merge merge) {
   parts.clear();
 
   const NodeNames names = numbered_from(1, header.nodes, Numbering::kFromOne);
-  NamedGraph result = named_graph(names, std::move(edges), merge, path);
+  NamedGraph result = named_graph(names, std::move(edges), options.merge, path);
   // The format has no self loops, and writers that add them count them in different ways.
   const EdgeCounts& counts = result.counts;
   if (header.edges > counts.records || header.edges < counts.records - counts.self_loops) {

@@ -141,9 +141,9 @@ class NpzWriter {
 
 }  // namespace
 
-NamedGraph read_npz(InputFile file, Merge merge) {
+NamedGraph read_npz(InputFile file, const ReadOptions& options, Reading& reading) {
   const NpzReader reader(file);
-  return read_sparse_matrix(reader.arrays(), file.path(), merge);
+  return read_sparse_matrix(reader.arrays(), file.path(), options, reading);
 }
 
 Points read_npz_points(InputFile file) {

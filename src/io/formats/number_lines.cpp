@@ -63,15 +63,20 @@ Node NumberLines::node(Node nodes) {
   return static_cast<Node>(number - 1);
 }
 
-double NumberLines::weight() {
+double NumberLines::value() {
   if (std::int64_t whole = 0; take_digits(whole)) return static_cast<double>(whole);
   const std::string_view field = word("weight");
   const double value = parse_number(field).value_or(NAN);
   if (!std::isfinite(value)) {
     fail(fmt::format("the weight {} is not a finite number", shown(field)));
   }
-  if (value < 0) fail(fmt::format("the weight {} is negative", field));
   return value;
+}
+
+double NumberLines::weight() {
+  const double weight = value();
+  if (weight < 0) fail(fmt::format("the weight {} is negative", weight));
+  return weight;
 }
 
 void NumberLines::fail(std::string_view cause) const { fail_at(path_, line_, cause); }

@@ -35,6 +35,7 @@ class NumberLines {
   std::string_view word(std::string_view role);
   std::int64_t count(std::string_view role);  ///< A whole number from 0 on.
   Node node(Node nodes);                      ///< From 1 to `nodes` in the file; from 0 here.
+  double value();                             ///< Finite.
   double weight();                            ///< Finite and not negative.
 
   [[nodiscard]] std::int64_t line() const { return line_; }

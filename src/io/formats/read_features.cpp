@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "src/base/points.hpp"
+#include "src/io/bytes/folder.hpp"
 #include "src/io/bytes/text.hpp"
 #include "src/io/formats/read_points.hpp"
 #include "tgc/error.hpp"
@@ -23,6 +24,7 @@ struct FeatureRows {
 /// `role` is what messages call the cell.
 double read_feature(const RowCursor& row, std::size_t column, std::string_view role) {
   const auto is_usable = [](double value) { return std::abs(value) <= kLargestCoordinate; };
+  if (const auto stored = row.stored_number(column); stored && is_usable(*stored)) return *stored;
   const std::string_view field = row.name(column);
   if (const auto plain = parse_number(field); plain && is_usable(*plain)) return *plain;
   if (const auto truth = parse_truth(field)) return *truth ? 1 : 0;
@@ -35,19 +37,27 @@ double read_feature(const RowCursor& row, std::size_t column, std::string_view r
   return row.number(column);
 }
 
-FeatureRows read_feature_rows(InputFile file, const NodeNames& nodes) {
-  if (const std::optional<Points> array = read_array(file)) return {{*array, NodeNames(), {}}};
-  WideText text(std::move(file));
-  const Dialect dialect = detect_feature_dialect(text.chunks.path(), text.head, nodes);
+FeatureRows read_feature_rows(const std::filesystem::path& given, const NodeNames& nodes,
+                              Readings* log) {
+  const std::filesystem::path path = ogb_file(given, "node-feat").value_or(given);
+  std::variant<Points, TableInput> opened = open_matrix(path, log);
+  if (const Points* array = std::get_if<Points>(&opened)) return {{*array, NodeNames(), {}}};
+  auto& input = std::get<TableInput>(opened);
+  TableRequest request = TableRequest::of(nodes);
+  if (path.filename().string().starts_with("node-feat.csv")) {
+    request.options = {.columns = {""}, .header = HasHeader::kNo};  // OGB's rows have no ids.
+  }
+  Head head = input.head(kPointColumns, request);
+  const Dialect dialect = detect_feature_dialect(head);
   std::vector<std::string> roles{"id"};
   for (const std::size_t position : std::span(dialect.positions).subspan(1)) {
-    roles.push_back("feature in " + column_title(dialect, position));
+    roles.push_back("feature in " + dialect.title_of(position));
   }
   const std::vector<std::string_view> names(roles.begin(), roles.end());
   std::vector<Column> schema;
   schema.reserve(names.size());
   for (const std::string_view& name : names) schema.push_back({std::span(&name, 1)});
-  Table table(std::move(text.chunks), schema, dialect);
+  Table table(std::move(input), std::move(head), schema, dialect);
   const auto read_cell = [&](const RowCursor& row, std::size_t column) {
     // Where commas mark decimals, "1.200" may well be a thousand and two hundred.
     if (dialect.decimal_commas && dialect.separator == ';' &&
@@ -57,7 +67,7 @@ FeatureRows read_feature_rows(InputFile file, const NodeNames& nodes) {
     }
     return read_feature(row, column, names[column]);
   };
-  return {read_point_rows(table, read_cell), table.has(0)};
+  return {read_point_rows(table, read_cell, log), table.has(0)};
 }
 
 MatchedFeatures match_rows(const NamedGraph& graph, const FeatureRows& read) {
@@ -72,8 +82,8 @@ MatchedFeatures match_rows(const NamedGraph& graph, const FeatureRows& read) {
 }  // namespace io
 
 MatchedFeatures read_features(const std::filesystem::path& path, const NamedGraph& graph,
-                              Readings* /*log*/) {
-  const io::FeatureRows read = io::read_feature_rows(io::InputFile(path), graph.names);
+                              Readings* log) {
+  const io::FeatureRows read = io::read_feature_rows(path, graph.names, log);
   MatchedFeatures matched;
   try {
     matched = io::match_rows(graph, read);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <mutex>
 
 #include "kernels/device/host_array.hpp"
 #include "src/base/points.hpp"
@@ -30,22 +31,12 @@ struct TablePart {
   std::vector<std::int64_t> lines;
 };
 
-/// At least two lines, however long, which stay in `chunks`.
-std::string first_lines(Chunks& chunks) {
-  std::string head(chunks.head_lines());
-  if (count_lines(head) > 1) return head;
-  head.clear();
-  for (std::string text; count_lines(head) < 2 && chunks.next(text) != 0;) head += text;
-  chunks.put_back(head, 1);
-  return head;
-}
-
-TablePart parse_point_rows(const Table& table, RowCursor rows, IdCoder& coder,
+TablePart parse_point_rows(const Table& table, RowCursor& rows, IdCoder& coder,
                            const CellReader& read_cell) {
   TablePart part;
   while (rows.next()) {
     part.lines.push_back(rows.line());
-    if (table.has(0)) part.ids.push_back(coder.code(rows.name(0)));
+    if (table.has(0)) part.ids.push_back(coder.code(rows.name(0), rows.side()));
     for (std::size_t column = 1; column < table.schema().size(); ++column) {
       part.values.push_back(read_cell(rows, column));
     }
@@ -55,7 +46,7 @@ TablePart parse_point_rows(const Table& table, RowCursor rows, IdCoder& coder,
 }
 
 /// Replaces the codes in `ids`, which are those of all `parts`, by the points' numbers.
-NodeNames name_points(const std::string& path, IdCoder& coder, std::span<Node> ids,
+NodeNames name_points(const Table& table, IdCoder& coder, std::span<Node> ids,
                       std::span<const TablePart> parts) {
   NodeNames names = coder.number({ids});
   std::vector<std::int64_t> line_of(names.size());
@@ -63,8 +54,9 @@ NodeNames name_points(const std::string& path, IdCoder& coder, std::span<Node> i
   for (const TablePart& part : parts) {
     for (const std::int64_t line : part.lines) {
       if (line_of[*id] != 0) {
-        fail_at(path, line,
-                fmt::format("the id {} is on line {} too", shown(names[*id]), line_of[*id]));
+        throw InputError(
+            table.located(line, fmt::format("the id {} is on {} too", shown(names.title(*id)),
+                                            table.place(line_of[*id]))));
       }
       line_of[*id++] = line;
     }
@@ -72,21 +64,46 @@ NodeNames name_points(const std::string& path, IdCoder& coder, std::span<Node> i
   return names;
 }
 
-NamedPoints read_matrix(const std::filesystem::path& path, bool may_list_itself) {
-  InputFile file(path);
-  if (const std::optional<Points> array = read_array(file)) {
-    return {*array, NodeNames(array->size()), {}};
+/// Tells of a first column that counts the rows, as `np.c_[ids, points]` gives.
+void doubt_array(NamedPoints& array, const std::string& path, const TableOptions& options) {
+  const Points& points = array.points;
+  if (points.sparse() != nullptr || points.dimensions() < 2 || points.size() <= 3) return;
+  std::vector<double> row(points.dimensions());
+  double first = 0;
+  for (Node point = 0; point < std::min<Node>(points.size(), kPreviewRows); ++point) {
+    points.read(point, row);
+    if (point == 0 && row[0] == 1) first = 1;
+    if (row[0] != first + point) return;
   }
-  WideText text(std::move(file));
-  const Dialect dialect = detect_point_dialect(text.chunks.path(), text.head, may_list_itself);
-  std::vector<Column> schema(dialect.positions.size(), {kCoordinateRole});
-  schema[0] = {kIdRole};
-  Table table(std::move(text.chunks), schema, dialect);
-  return read_point_rows(table, &RowCursor::number);
+  array.warnings.push_back(
+      located(path, 0,
+              "column 1 counts the rows, but is read as a coordinate; if it holds ids, use " +
+                  spell_option(options.keywords, "columns", "1")));
 }
 
-NamedPoints read_lists(const std::filesystem::path& path) {
-  NamedPoints lists = read_matrix(path, true);
+NamedPoints read_matrix(const std::filesystem::path& path, bool may_list_itself,
+                        const TableOptions& options, Readings* log) {
+  std::variant<Points, TableInput> opened = open_matrix(path, log, !options.columns.empty());
+  if (const Points* array = std::get_if<Points>(&opened)) {
+    if (!options.columns.empty()) {
+      throw UsageError(spell_option(options.keywords, "columns") + " does not apply to .npz files");
+    }
+    NamedPoints named{*array, NodeNames(array->size()), {}};
+    if (!may_list_itself) doubt_array(named, path.string(), options);
+    return named;
+  }
+  auto& input = std::get<TableInput>(opened);
+  Head head = input.head(kPointColumns, {options, TableRequest::Flags::kGraph});
+  Dialect dialect = detect_point_dialect(head, may_list_itself);
+  std::vector<Column> schema(dialect.positions.size(), {kCoordinateRole});
+  schema[0] = {kIdRole};
+  Table table(std::move(input), std::move(head), schema, std::move(dialect));
+  return read_point_rows(table, &RowCursor::number, log);
+}
+
+NamedPoints read_lists(const std::filesystem::path& path, const TableOptions& options,
+                       Readings* log) {
+  NamedPoints lists = read_matrix(path, true, options, log);
   if (lists.points.sparse() != nullptr) {
     fail_in(path.string(), "lists of neighbours are a dense matrix, and this one is sparse");
   }
@@ -123,31 +140,37 @@ std::vector<Node> listed_nodes(const NamedPoints& matrix, const std::filesystem:
 
 }  // namespace
 
-std::optional<Points> read_array(InputFile& file) {
-  const std::string path = file.path();
+std::variant<Points, TableInput> open_matrix(const std::filesystem::path& path, Readings* log,
+                                             bool as_table) {
+  if (std::error_code unknown; std::filesystem::is_directory(path, unknown)) {
+    return TableInput(path, {}, kMaxWideRecordBytes);
+  }
+  InputFile file(path);
   const std::string_view head = file.peek(kNpyMagic.size());
   const std::string format = head == kNpyMagic             ? "npy"
                              : head.starts_with(kZipMagic) ? "npz"
                                                            : format_of(path);
-  if (format == "npz") return read_npz_points(std::move(file));
-  if (format == "npy") return NpyArray(file.read_all(), path).points();
-  return std::nullopt;
+  if (format != "npz" && (format != "npy" || as_table)) {
+    return TableInput(std::move(file), {}, kMaxWideRecordBytes);
+  }
+  Points array = format == "npz" ? read_npz_points(std::move(file))
+                                 : NpyArray(file.read_all(), path.string()).points();
+  add_reading(log, {.source = path.string(), .format = format, .numbers = array.dimensions()});
+  return array;
 }
 
-// The first lines are put back together, and must not count as one long row.
-WideText::WideText(InputFile file) : chunks(std::move(file), 4 * kMaxRecordBytes) {
-  chunks.refuse_foreign_format();
-  head = first_lines(chunks);
-}
-
-NamedPoints read_point_rows(Table& table, const CellReader& read_cell) {
+NamedPoints read_point_rows(Table& table, const CellReader& read_cell, Readings* log) {
   const std::string& path = table.path();
   const Offset columns = std::ssize(table.schema()) - 1;
-  IdCoder coder;
-  std::vector<TablePart> parts =
-      table.chunks().parse_each<TablePart>([&](std::string_view text, std::int64_t first_line) {
-        return parse_point_rows(table, {table, text, first_line}, coder, read_cell);
-      });
+  IdCoder coder(table.dialect().side != kAbsent);
+  std::vector<TablePart> parts;
+  std::mutex mutex;
+  table.for_each_chunk(true, [&](RowCursor& cursor) {
+    TablePart part = parse_point_rows(table, cursor, coder, read_cell);
+    const std::scoped_lock lock(mutex);
+    if (!part.lines.empty()) parts.push_back(std::move(part));
+  });
+  std::ranges::sort(parts, {}, [](const TablePart& part) { return part.lines[0]; });
   Offset rows = 0;
   std::vector<Node> ids;
   for (const TablePart& part : parts) {
@@ -158,7 +181,8 @@ NamedPoints read_point_rows(Table& table, const CellReader& read_cell) {
 
   const auto values = std::make_shared<HostArray<double>>(rows * columns);
   constexpr int kBytes = sizeof(double);
-  NamedPoints result{.points = {}, .names = NodeNames(), .warnings = table.dialect().warnings};
+  NamedPoints result{.points = {}, .names = NodeNames(), .warnings = {}};
+  add_reading(log, table.reading(1), result.warnings);
   try {
     result.points = {
         values->data(), {{'f', kBytes}, rows, columns, columns * kBytes, kBytes}, values};
@@ -166,7 +190,7 @@ NamedPoints read_point_rows(Table& table, const CellReader& read_cell) {
     fail_in(path, error.what());
   }
   result.names =
-      ids.empty() ? NodeNames(result.points.size()) : name_points(path, coder, ids, parts);
+      ids.empty() ? NodeNames(result.points.size()) : name_points(table, coder, ids, parts);
   Offset row = 0;
   for (TablePart& part : parts) {
     for (Offset own = 0; own < std::ssize(part.lines); ++own, ++row) {
@@ -180,17 +204,20 @@ NamedPoints read_point_rows(Table& table, const CellReader& read_cell) {
 
 }  // namespace io
 
-NamedPoints read_points(const std::filesystem::path& path, const TableOptions& /*options*/,
-                        Readings* /*log*/) {
-  NamedPoints result = io::read_matrix(path, false);
+NamedPoints read_points(const std::filesystem::path& path, const TableOptions& options,
+                        Readings* log) {
+  NamedPoints result = io::read_matrix(path, false, options, log);
+  for (const std::string& warning : check_ids(result.names)) {
+    result.warnings.push_back(io::located(path.string(), 0, warning));
+  }
   check_points(result.points, Metric::kEuclidean, path.string() + ": ");
   return result;
 }
 
 NamedNeighbours read_neighbours(const std::filesystem::path& path,
-                                const std::filesystem::path& distances,
-                                const TableOptions& /*options*/, Readings* /*log*/) {
-  const NamedPoints numbers = io::read_lists(path);
+                                const std::filesystem::path& distances, const TableOptions& options,
+                                Readings* log) {
+  const NamedPoints numbers = io::read_lists(path, options, log);
   const Node points = numbers.points.size();
   const auto k = static_cast<std::int32_t>(numbers.points.dimensions());
   NamedNeighbours result{
@@ -198,7 +225,7 @@ NamedNeighbours read_neighbours(const std::filesystem::path& path,
   check_lists(result.lists, path.string() + ": ");
   if (distances.empty()) return result;
 
-  const NamedPoints lengths = io::read_lists(distances);
+  const NamedPoints lengths = io::read_lists(distances, options, log);
   if (lengths.points.size() != points || lengths.points.dimensions() != k) {
     throw InputError(fmt::format("{}: there are {} rows of {} distances, but {} has {} rows of {}",
                                  distances.string(), lengths.points.size(),
@@ -212,6 +239,9 @@ NamedNeighbours read_neighbours(const std::filesystem::path& path,
   result.lists.distances = io::all_values(lengths.points);
   std::ranges::copy(lengths.warnings, std::back_inserter(result.warnings));
   check_lists(result.lists, distances.string() + ": ");
+  for (const std::string& warning : check_distances(result.lists.distances, k)) {
+    result.warnings.push_back(io::located(distances.string(), 0, warning));
+  }
   return result;
 }
 

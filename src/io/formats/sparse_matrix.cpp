@@ -9,6 +9,7 @@
 
 #include "src/io/bytes/text.hpp"
 #include "src/io/formats/formats.hpp"
+#include "src/io/formats/repeated_entries.hpp"
 
 namespace tgc::io {
 namespace {
@@ -118,32 +119,42 @@ SparseRows compressed(Node rows, Node columns, Places places, std::vector<double
 
 }  // namespace
 
-NamedGraph read_sparse_matrix(const ArraySource& arrays, std::string_view path, Merge merge) {
+NamedGraph read_sparse_matrix(const ArraySource& arrays, std::string_view path,
+                              const ReadOptions& options, Reading& reading) {
   const SparseArrays file(arrays, path);
   const std::string format = file.format();
   const auto shape = file.list<std::int64_t>("shape", 2);
   EdgeList edges;
-  edges.weights = file.get("data").values<double>();
+  bool boolean = false;
+  {
+    const NpyArray data = file.get("data");
+    edges.weights = data.values<double>();
+    boolean = data.is_boolean();
+  }
   const Offset entries = std::ssize(edges.weights);
-  if (const auto cause = matrix_fault(shape[0], shape[1], entries)) {
-    const bool oblong = shape[0] != shape[1];
+  if (const auto cause = matrix_fault(shape[0], shape[1], entries, options)) {
+    const bool oblong = shape[0] != shape[1] && !options.bipartite;
     fail_in(path, *cause + (oblong ? "; if each row is a point, use --format points" : ""));
   }
-  const auto nodes = static_cast<Node>(shape[0]);
+  const auto rows = static_cast<Node>(shape[0]);
+  const auto columns = static_cast<Node>(shape[1]);
   const auto is_one = [](double weight) { return weight == 1; };
   if (std::ranges::all_of(edges.weights, is_one)) edges.weights = std::vector<double>();
 
-  Places places = file.places(format, nodes, nodes, entries);
-  for (Offset entry = 0; entry < std::ssize(edges.weights); ++entry) {
-    const double weight = edges.weights[entry];
-    if (std::isfinite(weight) && weight >= 0) continue;
-    fail_in(path, fmt::format("row {}, column {}: the weight {} is {}", places.rows[entry],
-                              places.columns[entry], weight,
-                              std::isfinite(weight) ? "negative" : "not a finite number"));
-  }
+  Places places = file.places(format, rows, columns, entries);
   edges.sources = std::move(places.rows);
   edges.targets = std::move(places.columns);
-  return named_graph(NodeNames(nodes), std::move(edges), merge, path);
+  for (Offset at = 0; at < std::ssize(edges.weights); ++at) {
+    if (std::isfinite(edges.weights[at])) continue;
+    fail_in(path, entry_fault({edges.sources[at], edges.targets[at], edges.weights[at]}, 0));
+  }
+  add_up_repeats(edges);
+  if (boolean) {
+    // To SciPy, true and true make true.
+    for (double& weight : edges.weights) weight = std::min(weight, 1.0);
+  }
+  if (const auto bad = first_bad_entry(edges)) fail_in(path, entry_fault(*bad, 0));
+  return matrix_graph(0, rows, columns, std::move(edges), options, reading, path);
 }
 
 Points read_sparse_points(const ArraySource& arrays, std::string_view path) {

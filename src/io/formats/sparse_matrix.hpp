@@ -15,7 +15,8 @@ namespace tgc::io {
 using ArraySource = std::function<std::optional<NpyArray>(const std::string& name)>;
 
 // Both throw InputError, with a message that starts with `path`.
-NamedGraph read_sparse_matrix(const ArraySource& arrays, std::string_view path, Merge merge);
+NamedGraph read_sparse_matrix(const ArraySource& arrays, std::string_view path,
+                              const ReadOptions& options, Reading& reading);
 Points read_sparse_points(const ArraySource& arrays, std::string_view path);
 
 }  // namespace tgc::io

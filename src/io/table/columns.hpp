@@ -40,6 +40,7 @@ inline constexpr auto kLabelNames = std::to_array<std::string_view>(
 /// Those of them that promise no meaning in the labels' names.
 inline constexpr auto kClusterNames = std::to_array<std::string_view>({"cluster", "community"});
 inline constexpr auto kConfidenceNames = std::to_array<std::string_view>({"confidence"});
+inline constexpr auto kSideNames = std::to_array<std::string_view>({"side"});
 inline constexpr auto kStatusNames = std::to_array<std::string_view>({"status"});
 inline constexpr auto kProbabilityNames = std::to_array<std::string_view>({"probability"});
 inline constexpr auto kSizeNames = std::to_array<std::string_view>(
@@ -49,8 +50,15 @@ inline constexpr auto kHighNames = std::to_array<std::string_view>({"high", "max
 inline constexpr auto kIndexNames = std::to_array<std::string_view>({"", "index", "unnamed0"});
 inline constexpr auto kFirstAxisNames = std::to_array<std::string_view>({"x"});
 
+inline constexpr std::array kEdgeSchema{Column{kSourceNames}, Column{kTargetNames},
+                                        Column{.names = kWeightNames, .required = false}};
 inline constexpr std::array kLabelSchema{Column{kNodeNames},
                                          Column{.names = kLabelNames, .may_be_left_off = true}};
+
+inline bool is_edges(Schema schema) { return schema[0].names[0] == kSourceNames[0]; }
+inline bool is_labels(Schema schema) {
+  return schema.size() == 2 && schema[1].names[0] == kLabelNames[0];
+}
 
 /// The columns by which a table of points or features shows its separator, and those of an edge
 /// list.

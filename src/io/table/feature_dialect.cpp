@@ -9,7 +9,6 @@
 
 #include "src/io/bytes/text.hpp"
 #include "src/io/table/dialect.hpp"
-#include "src/io/table/preview.hpp"
 #include "tgc/naming.hpp"
 
 namespace tgc::io {
@@ -25,17 +24,13 @@ bool is_fraction(std::string_view field) {
 
 bool has_decimal_comma(std::string_view field) { return is_numeric(field) && !parse_number(field); }
 
-std::string_view field_at(const PreviewRow& row, std::size_t position) {
-  return position < row.filled ? std::string_view(row.fields[position]) : "";
-}
-
 std::span<const std::string> after_first(const PreviewRow& row) {
   return std::span(row.fields).subspan(1, row.filled - 1);
 }
 
 /// Whether the fields after the first count up from 0 or 1, as data frames name their columns.
 bool numbers_columns(const PreviewRow& row) {
-  int next = field_at(row, 1) == "1" ? 1 : 0;
+  int next = row.field(1) == "1" ? 1 : 0;
   return row.filled > 1 && std::ranges::all_of(after_first(row), [&](const std::string& field) {
            return field == std::to_string(next++);
          });
@@ -46,7 +41,7 @@ std::optional<std::pair<const PreviewRow*, const PreviewRow*>> find_repeat(Previ
                                                                            std::size_t position) {
   std::map<std::string_view, const PreviewRow*> seen;
   for (const PreviewRow& row : rows) {
-    const auto [first, is_new] = seen.try_emplace(field_at(row, position), &row);
+    const auto [first, is_new] = seen.try_emplace(row.field(position), &row);
     if (!is_new && first->second->fields != row.fields) return std::pair(first->second, &row);
   }
   return std::nullopt;
@@ -54,26 +49,26 @@ std::optional<std::pair<const PreviewRow*, const PreviewRow*>> find_repeat(Previ
 
 class FeatureDialect {
  public:
-  FeatureDialect(std::string_view path, std::string_view head, const NodeNames& nodes)
-      : path_(path), nodes_(&nodes) {
-    dialect_.separator = detect_separator(head, kPointColumns);
-    preview_ = take_preview(head, dialect_.separator);
-    rows_ = preview_.rows;
+  explicit FeatureDialect(const Head& head) : head_(head), rows_(head.rows) {
+    dialect_.separator = head.separator;
   }
 
   Dialect find() && {
-    if (!rows_.empty()) find_header();
-    if (rows_.empty()) fail_at(path_, 1, "the file is empty: it lists no features");
+    if (!rows_.empty() && head_.header != HasHeader::kNo) find_header();
+    if (rows_.empty()) fail_at(head_.path, 1, "the file is empty: it lists no features");
     dialect_.header = header_.fields;
     dialect_.width = header_.fields.empty()
                          ? std::ranges::max(rows_, {}, &PreviewRow::filled).filled
                          : header_.filled;
     if (header_.filled <= kWidestEdgeList && is_known_header(header_, kEdgeEnds)) {
-      fail_at(path_, header_.line, "this is the header of an edge list, not of features");
+      fail_at(head_.path, header_.line, "this is the header of an edge list, not of features");
     }
-    dialect_.positions = {find_ids()};
+    if (head_.request.bipartite == true) dialect_.side = find_side(head_, header_, rows_);
+    dialect_.positions = head_.given_places(header_, dialect_.width);
+    if (dialect_.positions.empty()) dialect_.positions = {find_ids()};
     pick_features();
-    if (dialect_.positions.size() == 1) fail_at(path_, rows_[0].line, "no column holds features");
+    if (dialect_.positions.size() == 1)
+      fail_at(head_.path, rows_[0].line, "no column holds features");
     dialect_.numeric_ids = is_numeric_column(rows_, 0);
     dialect_.decimal_commas = std::ranges::any_of(rows_, [](const PreviewRow& row) {
       return std::ranges::any_of(after_first(row), has_decimal_comma);
@@ -82,24 +77,22 @@ class FeatureDialect {
   }
 
  private:
-  [[nodiscard]] bool is_node(std::string_view name) const { return nodes_->find(name).has_value(); }
+  [[nodiscard]] bool is_node(std::string_view name) const { return head_.request.is_node(name); }
 
   void find_header() {
-    const std::size_t title = count_title_rows(rows_);
+    const std::size_t title = head_.stored ? 0 : count_title_rows(rows_);
     if (title > 0) dialect_.body = rows_[title - 1].end;
     rows_ = rows_.subspan(title);
     const PreviewRow& first = rows_[0];
-    if (is_header(first, rows_.subspan(1))) {
+    if (head_.header == HasHeader::kYes || is_header(first, rows_.subspan(1))) {
       header_ = first;
       dialect_.body = first.end;
       rows_ = rows_.subspan(1);
-      // R leaves out the name of the rows' names.
       if (!rows_.empty() && first.fields.size() + 1 == rows_[0].filled &&
           rows_[0].filled == rows_.back().filled) {
-        header_.fields.insert(header_.fields.begin(), "");
-        ++header_.filled;
+        header_.name_first_column();
       }
-    } else if (const auto& comment = preview_.last_comment;
+    } else if (const auto& comment = head_.last_comment;
                comment && comment->filled == first.filled &&
                find_column(*comment, kNodeNames) != kAbsent) {
       header_ = *comment;
@@ -126,7 +119,7 @@ class FeatureDialect {
 
   /// For a row that may be 0, 1, 2 and so on.
   bool is_counting_header(const PreviewRow& row, PreviewRows below) {
-    if (field_at(row, 1) != "1" || !numbers_columns(row)) return false;
+    if (row.field(1) != "1" || !numbers_columns(row)) return false;
     const bool header = std::ranges::any_of(below, [](const PreviewRow& other) {
       return other.fields[0] == "0" || std::ranges::any_of(other.fields, is_fraction);
     });
@@ -140,7 +133,7 @@ class FeatureDialect {
 
   /// The column that is named so, or else the first. Without either it is kAbsent.
   std::size_t find_ids() {
-    const PreviewRow first_name{{std::string(field_at(header_, 0))}, 1};
+    const PreviewRow first_name{{std::string(header_.field(0))}, 1};
     if (find_column(first_name, kNodeNames) == 0) return 0;
     // Among the words of a vocabulary, "id" and "name" are features.
     const std::size_t named = find_column(header_, kNodeNames);
@@ -160,10 +153,13 @@ class FeatureDialect {
            "no column holds ids, so the rows are matched with nodes by their number");
       return kAbsent;
     }
-    if (const auto repeat = find_repeat(rows_, 0); repeat && is_numeric_column(rows_, 0)) {
-      fail_at(path_, repeat->second->line,
-              fmt::format("the id {} is on line {} too; the first column must hold the nodes' ids",
-                          shown(repeat->first->fields[0]), repeat->first->line));
+    if (const auto repeat = find_repeat(rows_, 0);
+        repeat && is_numeric_column(rows_, 0) && dialect_.side == kAbsent) {
+      fail_at(head_.path, repeat->second->line,
+              fmt::format(
+                  "the id {} is {}; the first column must hold the nodes' ids",
+                  shown(repeat->first->fields[0]),
+                  head_.stored ? "repeated" : fmt::format("on line {} too", repeat->first->line)));
     }
     return 0;
   }
@@ -173,23 +169,23 @@ class FeatureDialect {
   /// A data frame's index may only count its rows, and stand before the real ids.
   void warn_of_rival_ids() {
     const bool all_nodes = std::ranges::all_of(rows_, [&](const PreviewRow& row) {
-      return is_canonical_integer(field_at(row, 1)) && is_node(field_at(row, 1));
+      return is_canonical_integer(row.field(1)) && is_node(row.field(1));
     });
     if (!all_nodes || find_repeat(rows_, 1)) return;
     warn(header_.line,
          fmt::format("the first column is read as the ids, and {} as a feature; if that holds the "
                      "ids, name it \"node\"",
-                     column_title(dialect_, 1)));
+                     dialect_.title_of(1)));
   }
 
   void pick_features() {
     for (std::size_t position = has_index() ? 1 : 0; position < dialect_.width; ++position) {
-      const std::string_view name = field_at(header_, position);
-      if (position == dialect_.positions[0]) continue;
+      const std::string_view name = header_.field(position);
+      if (position == dialect_.positions[0] || position == dialect_.side) continue;
       if (names_classes(name) && is_numeric_column(rows_, position)) {
         warn(header_.line,
              fmt::format("{} is ignored, as it may hold the classes; rename it to use it",
-                         column_title(dialect_, position)));
+                         dialect_.title_of(position)));
       } else {
         dialect_.positions.push_back(position);
       }
@@ -197,12 +193,10 @@ class FeatureDialect {
   }
 
   void warn(std::int64_t line, std::string_view text) {
-    dialect_.warnings.push_back(located(path_, line, text));
+    dialect_.warnings.push_back(located(head_.path, line, text));
   }
 
-  std::string_view path_;
-  const NodeNames* nodes_;
-  Preview preview_;
+  const Head& head_;
   PreviewRows rows_;   ///< Those not yet taken as a title or header.
   PreviewRow header_;  ///< With no fields when there is none.
   Dialect dialect_;
@@ -210,9 +204,6 @@ class FeatureDialect {
 
 }  // namespace
 
-Dialect detect_feature_dialect(std::string_view path, std::string_view head,
-                               const NodeNames& nodes) {
-  return FeatureDialect(path, head, nodes).find();
-}
+Dialect detect_feature_dialect(const Head& head) { return FeatureDialect(head).find(); }
 
 }  // namespace tgc::io

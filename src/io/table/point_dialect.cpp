@@ -2,10 +2,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "src/io/bytes/text.hpp"
 #include "src/io/table/dialect.hpp"
-#include "src/io/table/preview.hpp"
+#include "src/io/table/titles.hpp"
+#include "tgc/error.hpp"
 #include "tgc/naming.hpp"
 
 namespace tgc::io {
@@ -14,6 +16,10 @@ namespace {
 /// A longer row of 0, 1, 2 and so on is hardly a point, even among whole numbers.
 constexpr std::size_t kLongestCountingPoint = 100;
 constexpr std::size_t kMostColumnWarnings = 10;
+/// Fewer whole numbers may differ, or even count up, by chance.
+constexpr std::size_t kFewestIds = 4;
+/// Whole numbers that spread this many times as wide as all the fractions would drown them.
+constexpr double kDrowningSpread = 100;
 
 /// Whether more of a column's fields are words than numbers.
 bool is_text_column(PreviewRows rows, std::size_t position) {
@@ -25,75 +31,115 @@ bool is_text_column(PreviewRows rows, std::size_t position) {
   return balance > 0;
 }
 
-/// Whether the numbers of a row are 0, 1, 2 and so on, as a data frame names its columns.
-bool counts_columns(const PreviewRow& row) {
-  int next = 0;
-  return std::ranges::all_of(row.fields, [&](const std::string& field) {
-    return !is_numeric(field) || field == std::to_string(next++);
-  });
-}
-
-bool counts_rows(PreviewRows rows) {
-  int next = rows[0].fields[0] == "1" ? 1 : 0;
-  return rows.size() > 3 && std::ranges::all_of(rows, [&](const PreviewRow& row) {
-           return row.fields[0] == std::to_string(next++);
-         });
-}
-
 bool has_fraction(const PreviewRow& row) {
   return std::ranges::any_of(row.fields, [](const std::string& field) {
     return is_numeric(field) && !is_canonical_integer(field);
   });
 }
 
+double spread_of(PreviewRows rows, std::size_t position) {
+  double least = HUGE_VAL;
+  double most = -HUGE_VAL;
+  for (const PreviewRow& row : rows) {
+    const double value = parse_number_or_decimal_comma(row.field(position)).value_or(0);
+    least = std::min(least, value);
+    most = std::max(most, value);
+  }
+  return most - least;
+}
+
 class PointDialect {
  public:
-  PointDialect(std::string_view path, std::string_view head) : path_(path) {
-    dialect_.separator = detect_separator(head, kPointColumns);
-    preview_ = take_preview(head, dialect_.separator);
-    rows_ = preview_.rows;
+  explicit PointDialect(const Head& head) : head_(head), rows_(head.rows) {
+    dialect_.separator = head.separator;
   }
 
   Dialect find(bool may_list_itself) && {
     find_header();
-    if (rows_.empty()) fail_at(path_, 1, "the file is empty: it lists no points");
+    if (rows_.empty()) fail_at(head_.path, 1, "the file is empty: it lists no points");
     dialect_.width = header_.fields.empty() ? rows_[0].filled : header_.fields.size();
-    if (is_known_header(header_, kEdgeEnds)) {
-      fail_at(path_, header_.line, "this is the header of an edge list, not of points");
+    if (!head_.names_columns() && is_known_header(header_, kEdgeEnds)) {
+      fail_at(head_.path, header_.line, "this is the header of an edge list, not of points");
     }
-    pick_columns();
-    if (dialect_.positions.size() == 1) fail_at(path_, rows_[0].line, "no column holds numbers");
+    dialect_.positions = head_.given_places(header_, dialect_.width);
+    if (dialect_.positions.size() < 2) pick_columns();
+    if (dialect_.positions.size() == 1)
+      fail_at(head_.path, rows_[0].line, "no column holds numbers");
+    if (std::find(dialect_.positions.begin() + 1, dialect_.positions.end(), kAbsent) !=
+        dialect_.positions.end()) {
+      throw UsageError(
+          fmt::format("in {}, only the ids may be left empty", head_.request.option("columns")));
+    }
     dialect_.numeric_ids = is_numeric_column(rows_.first(1), 0) && !is_text_column(rows_, 0);
-    if (!may_list_itself && dialect_.positions[0] == kAbsent && dialect_.positions[1] == 0 &&
-        dialect_.positions.size() > 2 && counts_rows(rows_)) {
-      warn(rows_[0].line,
-           "the first column counts the rows, but is read as a coordinate; if it holds ids, name "
-           "it \"id\" in a header");
-    }
+    if (!may_list_itself && !head_.names_columns()) doubt_coordinates();
     return std::move(dialect_);
   }
 
  private:
   void find_header() {
-    if (rows_.empty()) return;
+    const PreviewRow* named = head_.named_header();
+    if (rows_.empty() || head_.header == HasHeader::kNo) return;
+    if (named != nullptr && head_.last_comment && named == &*head_.last_comment) {
+      header_ = *named;
+      return;
+    }
     const std::size_t width = rows_.back().filled;
-    for (std::size_t title = count_title_rows(rows_); title > 0; --title) take_row();
+    std::size_t title = named != nullptr ? named - rows_.data()
+                        : head_.stored   ? 0
+                                         : count_title_rows(rows_);
+    for (; title > 0; --title) take_row();
 
     const PreviewRow& first = rows_[0];
-    if (!has_number(first) || is_numbered_header(first)) {
+    if (named != nullptr || head_.header == HasHeader::kYes || !has_number(first) ||
+        is_numbered_header(first)) {
       header_ = first;
-      if (!std::ranges::all_of(first.fields, is_numeric)) dialect_.header = first.fields;
       take_row();
-      // R leaves out the name of the rows' names.
       if (!rows_.empty() && header_.fields.size() + 1 == rows_[0].filled &&
           rows_[0].filled == width) {
-        header_.fields.insert(header_.fields.begin(), "");
-        ++header_.filled;
+        header_.name_first_column();
       }
-    } else if (const auto& comment = preview_.last_comment;
+      if (!std::ranges::all_of(first.fields, is_numeric)) dialect_.header = header_.fields;
+    } else if (const auto& comment = head_.last_comment;
                comment && comment->filled == first.filled &&
                find_column(*comment, kNodeNames) != kAbsent) {
       header_ = *comment;
+    }
+  }
+
+  [[nodiscard]] bool looks_like_ids(std::size_t position) const {
+    const auto is_id = [&](const PreviewRow& row) {
+      return is_canonical_integer(row.field(position));
+    };
+    if (!std::ranges::all_of(rows_, is_id) || facts_of(rows_, position).distinct < rows_.size()) {
+      return false;
+    }
+    const std::string_view title = header_.field(position);
+    if (is_id_title(title) || (title.size() > 4 && lower_case(title).ends_with("id"))) return true;
+    if (position > 0 || rows_.size() < kFewestIds) return false;
+    return counts_rows(rows_, 0) ||
+           std::all_of(dialect_.positions.begin() + 2, dialect_.positions.end(),
+                       [&](std::size_t at) {
+                         return facts_of(rows_, at).fractions &&
+                                kDrowningSpread * spread_of(rows_, at) < spread_of(rows_, 0);
+                       });
+  }
+
+  void doubt_coordinates() {
+    if (dialect_.positions.size() < 3) return;
+    const std::size_t ids = dialect_.positions[0];
+    const bool has_ids = ids != kAbsent && !is_among(header_.field(ids), kIndexNames);
+    for (const std::size_t position : std::span(dialect_.positions).subspan(1)) {
+      if (!looks_like_ids(position)) continue;
+      const std::string advice =
+          has_ids ? fmt::format("name the ids and then the coordinates in {}",
+                                head_.request.option("columns"))
+                  : head_.request.advise_columns(std::array{dialect_.name_of(position)});
+      warn(
+          rows_[0].line,
+          fmt::format("{} {}, but is read as a coordinate; if it holds ids, {}",
+                      dialect_.title_of(position),
+                      counts_rows(rows_, position) ? "counts the rows" : "looks like ids", advice));
+      return;
     }
   }
 
@@ -109,8 +155,9 @@ class PointDialect {
     }
     const bool header =
         row.filled > kLongestCountingPoint || std::ranges::any_of(rows_, has_fraction);
-    warn(row.line, header ? "0, 1, ... is read as a header; if it is a point, put a header above it"
-                          : "0, 1, ... is read as a point; if it is a header, remove it");
+    warn(row.line,
+         fmt::format("0, 1, ... is read as a {}; if it is a {}, {}", header ? "header" : "point",
+                     header ? "point" : "header", head_.request.advise_header(!header)));
     return header;
   }
 
@@ -118,6 +165,7 @@ class PointDialect {
     const std::size_t index = find_column(header_, kIndexNames) == 0 ? 0 : kAbsent;
     std::size_t id = find_column(header_, kNodeNames);
     if (id == kAbsent && (index == 0 || is_text_column(rows_, 0))) id = 0;
+    if (head_.names_columns()) id = dialect_.positions[0];
     dialect_.positions = {id};
     for (std::size_t position = 0; position < dialect_.width; ++position) {
       const std::string name = header_.fields.empty() ? "" : header_.fields[position];
@@ -142,11 +190,10 @@ class PointDialect {
   }
 
   void warn(std::int64_t line, std::string_view text) {
-    dialect_.warnings.push_back(located(path_, line, text));
+    dialect_.warnings.push_back(located(head_.path, line, text));
   }
 
-  std::string_view path_;
-  Preview preview_;
+  const Head& head_;
   PreviewRows rows_;   ///< Those not yet taken as a title or header.
   PreviewRow header_;  ///< With no fields when there is none.
   Dialect dialect_;
@@ -154,8 +201,8 @@ class PointDialect {
 
 }  // namespace
 
-Dialect detect_point_dialect(std::string_view path, std::string_view head, bool may_list_itself) {
-  return PointDialect(path, head).find(may_list_itself);
+Dialect detect_point_dialect(const Head& head, bool may_list_itself) {
+  return PointDialect(head).find(may_list_itself);
 }
 
 }  // namespace tgc::io

@@ -2,28 +2,27 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <set>
 
 #include "src/io/bytes/record.hpp"
+#include "src/io/bytes/spellings.hpp"
 #include "src/io/bytes/text.hpp"
+#include "src/io/table/titles.hpp"
 #include "tgc/input_checks.hpp"
-#include "tgc/naming.hpp"
 
 namespace tgc::io {
 namespace {
 
-constexpr std::size_t kMostTitleRows = 10;
-
 /// The earlier wins a tie, as names and decimals hold the later ones more often.
 constexpr std::array kSeparators{'\t', ';', ',', kBlanks};
 
-std::string column_key(std::string_view name) {
-  std::string key = lower_case(name);
-  std::erase_if(key, [](char c) { return std::string_view(" _-.:").find(c) != std::string::npos; });
-  return key;
-}
-
 PreviewRow preview_row(const Record& record, std::int64_t line, std::size_t end) {
-  return {{record.fields().begin(), record.fields().end()}, record.filled(), line, end};
+  return {{record.fields().begin(), record.fields().end()},
+          record.filled(),
+          line,
+          end,
+          record.raw().starts_with('"')};
 }
 
 /// Whether a row such as `1 2 0,5` or `1 2<tab>3` is numbers between blanks, which a separator
@@ -59,15 +58,7 @@ Preview take_preview(std::string_view head, char separator) {
 }
 
 std::size_t find_column(const PreviewRow& row, std::span<const std::string_view> names) {
-  std::size_t found = kAbsent;
-  auto best = names.end();
-  for (std::size_t position = 0; position < row.filled; ++position) {
-    const auto name = std::find(names.begin(), best, column_key(row.fields[position]));
-    if (name == best) continue;
-    best = name;
-    found = position;
-  }
-  return found;
+  return find_title(std::span(row.fields).first(row.filled), names);
 }
 
 bool is_known_header(const PreviewRow& row, Schema schema) {
@@ -111,6 +102,46 @@ bool is_numeric_column(PreviewRows rows, std::size_t position) {
   return any;
 }
 
+bool is_one_column(PreviewRows rows) {
+  return !rows.empty() &&
+         std::ranges::all_of(rows, [](const PreviewRow& row) { return row.fields.size() == 1; });
+}
+
+bool counts_columns(const PreviewRow& row) {
+  int next = 0;
+  return std::ranges::all_of(row.fields, [&](const std::string& field) {
+    return !is_numeric(field) || field == std::to_string(next++);
+  });
+}
+
+bool counts_rows(PreviewRows rows, std::size_t position) {
+  int next = !rows.empty() && rows[0].field(position) == "1" ? 1 : 0;
+  return std::ranges::all_of(
+      rows, [&](const PreviewRow& row) { return row.field(position) == std::to_string(next++); });
+}
+
+bool holds_times(PreviewRows rows, std::size_t position) {
+  std::vector<double> values;
+  for (const PreviewRow& row : rows)
+    values.push_back(parse_number(row.field(position)).value_or(0));
+  return are_times(values);
+}
+
+ColumnFacts facts_of(PreviewRows rows, std::size_t position) {
+  ColumnFacts facts;
+  std::set<std::string_view> seen;
+  for (const PreviewRow& row : rows) {
+    const std::string_view field = row.field(position);
+    if (field.empty()) continue;
+    ++facts.given;
+    seen.insert(field);
+    const double number = parse_number_or_decimal_comma(field).value_or(0);
+    facts.fractions = facts.fractions || (std::isfinite(number) && number != std::trunc(number));
+  }
+  facts.distinct = seen.size();
+  return facts;
+}
+
 std::size_t required_columns(Schema schema) {
   return std::ranges::count(schema, true, &Column::required);
 }
@@ -146,16 +177,3 @@ char detect_separator(std::string_view head, Schema schema) {
 }
 
 }  // namespace tgc::io
-
-std::optional<std::size_t> tgc::find_column(std::span<const std::string> header, ColumnRole role) {
-  constexpr std::array<std::span<const std::string_view>, 5> kNames{
-      io::kSourceNames, io::kTargetNames, io::kWeightNames, io::kNodeNames, io::kLabelNames};
-  const io::PreviewRow row{{header.begin(), header.end()}, header.size()};
-  const std::size_t place = io::find_column(row, kNames.at(static_cast<std::size_t>(role)));
-  return place == io::kAbsent ? std::nullopt : std::optional(place);
-}
-
-bool tgc::names_classes(std::string_view column) {
-  const std::string key = io::column_key(column);
-  return std::ranges::count(io::kLabelNames, key) > 0 || key == "target" || key == "truth";
-}

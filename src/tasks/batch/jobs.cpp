@@ -141,7 +141,8 @@ void set_job_options(const Task& task, const JobLine& line, const fs::path& base
                      const Options& batch) {
   const auto is_free = [&](const Option& option) {
     return batch.find(option.key) == nullptr || option.key == "seed" ||
-           option.key == "time_limit" || option.key == "spreadsheet_safe";
+           option.key == "time_limit" || option.key == "spreadsheet_safe" ||
+           is_label_flag(option.key);
   };
   std::vector<std::string> free_keys;
   for (Option& option : task.options()) {

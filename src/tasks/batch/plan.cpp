@@ -7,7 +7,9 @@
 #include <sstream>
 
 #include "src/base/fingerprint.hpp"
+#include "src/io/bytes/folder.hpp"
 #include "src/tasks/run/solver_task.hpp"
+#include "tgc/error.hpp"
 
 namespace tgc::tasks {
 namespace {
@@ -41,12 +43,36 @@ std::string format1_options(const std::string& command) {
 
 /// The graph and mu enter a fingerprint apart, and the rest cannot change a finished result.
 bool describes_job(std::string_view key) {
-  return key != "graph" && key != "nodes" && key != "format" && key != "mu" && key != "threads" &&
+  return key != "graph" && key != "nodes" && key != "format" && key != "columns" &&
+         key != "header" && key != "bipartite" && key != "mu" && key != "threads" &&
          key != "quiet" && key != "time_limit" && key != "dry_run" && key != "checkpoint";
 }
 
 std::string given_text(const Option* option) {
   return option != nullptr && option->is_given() ? "=" + option->given().spelling() : "";
+}
+
+/// A folder's is that of all the files in it that may be read.
+std::optional<std::string> fingerprint_of_input(const std::string& path) {
+  if (std::error_code unknown; !std::filesystem::is_directory(path, unknown)) {
+    return fingerprint_of_file(path);
+  }
+  std::vector<std::string> parts;
+  for (const char* name : {"node-label", "node-feat"}) {
+    if (const auto file = io::ogb_file(path, name)) parts.push_back(file->string());
+  }
+  try {
+    if (parts.empty()) parts = io::table_parts(path);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  Fingerprint print;
+  for (const std::string& part : parts) {
+    // The name of a folder such as `label=a` is part of the table.
+    print.add(std::filesystem::path(part).parent_path().lexically_relative(path).string());
+    print.add(fingerprint_of_file(part).value_or(""));
+  }
+  return print.text();
 }
 
 /// All that the result depends on but the graph and mu. Paths are left out, so files may move.
@@ -58,7 +84,7 @@ std::string describe_job(BatchJob& job, std::map<std::string, std::optional<std:
     if (option.kind == Option::Kind::kInput && option.is_given()) {
       const std::string& path = option.file->path;
       const auto [file, is_new] = files.try_emplace(path);
-      if (is_new) file->second = fingerprint_of_file(path);
+      if (is_new) file->second = fingerprint_of_input(path);
       if (!file->second) job.fault = fmt::format("{}: not a file that can be read", path);
       value = file->second.value_or("");
     }

@@ -73,7 +73,9 @@ Entries Call::shared_figures() {
             "What the solve wrote to its device and read from it. The CPU counts the same arrays "
             "as a GPU, though it uses them in place"},
            {"input",
-            "Counts of the graph's nodes, edges and rows, and of the labels. For points, `points` "
+            "Counts of the graph's nodes, edges and rows, and of the labels. `read` says how each "
+            "file was read: its `format`, any `header`, the `columns` taken and those `ignored`, "
+            "and for labels the `classes` with their counts. For points, `points` "
             "describes the search and gives its `recall`. `features` gives their `rows` and "
             "`columns`, whether they are `sparse`, the `added_nodes` and the `nodes_without` any"},
            {"memory",

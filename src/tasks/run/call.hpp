@@ -58,6 +58,7 @@ class Call {
   Outcome run();
 
   [[nodiscard]] const Options& options() const { return task_->options; }
+  [[nodiscard]] LabelReadOptions label_options() const { return task_->label_flags.options(); }
   [[nodiscard]] bool with_files() const { return options().with_files(); }
   /// The processes that share this run; null when there is only this one.
   [[nodiscard]] Ranks* ranks() const { return ranks_; }
@@ -84,6 +85,9 @@ class Call {
   void report_figures(Entries figures);
   /// The same for the task's own figures.
   void report_figures();
+
+  /// Whether `tell` says how each input was read. A task that prints that itself turns it off.
+  bool says_readings = true;
 
   void note(std::string_view text) const { listener_->say(Listener::Level::kNote, text); }
   /// Says it now, and lists it in the report.

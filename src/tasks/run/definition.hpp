@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "src/tasks/run/readings.hpp"
 #include "tgc/task.hpp"
 
 namespace tgc::tasks {
@@ -88,6 +89,7 @@ class Definition {
 
   Options options{Medium::kFiles};
   CommonOptions common;
+  LabelFlags label_flags;  ///< Declared for every task that reads labels from files.
 };
 
 std::unique_ptr<Definition> make_label_task();

@@ -14,7 +14,7 @@ const FeatureCache::Entry& FeatureCache::read(const std::filesystem::path& path,
     *this = {};
     path_ = resolved_path(path);
     try {
-      entry_.matched = read_features(path, graph);
+      entry_.matched = read_features(path, graph, &entry_.log);
       if (entry_.matched.added_nodes > 0)
         entry_.extended.emplace(entry_.matched.input.graph, device);
     } catch (...) {

@@ -15,6 +15,7 @@ class FeatureCache {
  public:
   struct Entry {
     MatchedFeatures matched;
+    Readings log;
     std::optional<PreparedGraph> extended = {};  ///< Set if the features add nodes.
   };
 

@@ -44,13 +44,17 @@ Features FeatureInput::read_file(Call& call, DeviceKind device) {
     }
     return matched.features;
   };
-  if (!call.shared()) return adopt(read_features(file_.path, call.input), false);
+  if (!call.shared()) {
+    const auto read = [&](Readings* log) { return read_features(file_.path, call.input, log); };
+    return adopt(told(call, "features", read), false);
+  }
 
   call.input.names = call.names();
   FeatureCache& cache = *call.shared()->features;
   const bool held = cache.holds(file_.path);
   const FeatureCache::Entry& entry = cache.read(file_.path, call.input, device);
   if (entry.extended) call.replace_shared(entry.matched.input, *entry.extended);
+  tell(call, "features", entry.log, held);
   return adopt(entry.matched, held);
 }
 

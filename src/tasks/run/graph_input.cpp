@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "src/io/formats/edge_arrays.hpp"
 #include "tgc/error.hpp"
 #include "tgc/graph_file.hpp"
 
@@ -52,8 +53,15 @@ void GraphInput::declare(Options& options, bool required, const char* flags) {
       .require(required);
   options.input("--nodes", nodes_, "A file whose first column names nodes, with or without edges");
   options.add("--format", &reading_.format,
-              "The graph's format: auto, edges, csv, tsv, spaces, mtx, metis, npz, tgc, points or "
-              "neighbours");
+              "The graph's format: auto, edges, csv, tsv, spaces, parquet, edge-index, matrix, "
+              "mtx, metis, npz, tgc, points or neighbours");
+  options.add("--columns", &table_.columns,
+              "The columns SOURCE,TARGET[,WEIGHT], or for points ID[,COORDINATE...], by name or by "
+              "number from 1");
+  options.choice("--header", table_.header, {"auto", "yes", "no"},
+                 "Whether the graph's table has a header");
+  options.add("--bipartite", &reading_.bipartite,
+              "Sources and targets are different nodes, even where they have the same id");
   declare_merge(options, reading_.merge);
   declare_points(options, points_);
   options.input("--distances", distances_, "The distance to each")
@@ -68,9 +76,17 @@ void GraphInput::check(Options& options) {
   const bool asks_for_points = std::ranges::any_of(
       of_points, [&](const Option& option) { return options[option.key].is_given(); });
   if (format == "auto" && distances_.given()) format = "neighbours";
-  if (format == "auto" && (asks_for_points || format_of(graph_.path) == "npy")) format = "points";
-  if (nodes_.given() && (format == "points" || format == "neighbours")) {
-    throw UsageError("--nodes does not apply to points: each is a node");
+  reading_.table = table_.options();
+  if (format == "auto" && asks_for_points) format = "points";
+  if (format == "auto" && format_of(graph_.path) == "npy" && !reading_.bipartite) {
+    format = "points";
+    points_guessed_ = true;
+  }
+  for (const char* key : {"nodes", "bipartite"}) {
+    if (!options[key].is_given() || (format != "points" && format != "neighbours")) continue;
+    throw UsageError(
+        fmt::format("{} does not apply to points: each is a node{}", options[key].name,
+                    points_guessed_ ? "; for an array of edges, use --format edges" : ""));
   }
   if (format == "points") check_points(options);
   if (format != "neighbours" || distances_.given()) return;
@@ -97,35 +113,65 @@ void GraphInput::read(Call& call, DeviceKind device) {
   figures["self_loops"] = counts.self_loops;
   figures["zero_weights"] = counts.zero_weights;
 
-  std::vector<std::string> warnings = call.input.warnings;
-  if (counts.merged > 0) {
-    warnings.push_back(
-        fmt::format("{}: {} of {} rows repeat a pair of nodes, and were merged by {}", graph_.path,
-                    counts.merged, counts.records, call.options().find("merge")->value().text()));
-  }
-  for (const std::string& warning : warnings) {
+  for (const std::string& warning : call.input.warnings) {
     // A batch says them once, and not again for each job.
     call.shared() ? call.report["warnings"].append(warning) : call.warn(warning);
   }
 }
 
 NamedGraph GraphInput::load(Call& call) {
-  if (reading_.format == "points") return from_points(call);
-  if (reading_.format != "neighbours") {
-    reading_.nodes = nodes_.path;
-    reading_.progress = [&call](double share) {
-      call.listener().hear({.stage = "reading", .mark = true, .share = share});
-    };
-    return read_graph(graph_.path, reading_);
+  if (reading_.format == "neighbours") {
+    const NamedNeighbours input =
+        read_neighbours(graph_.path, distances_.path, reading_.table, &log_);
+    tell(call, "graph", log_);
+    const Graph graph = graph_from_neighbours(input.lists, points_.weights);
+    return {graph, input.names, {.records = graph.edges()}, input.warnings};
   }
-  const NamedNeighbours input = read_neighbours(graph_.path, distances_.path);
-  const Graph graph = graph_from_neighbours(input.lists, points_.weights);
-  return {graph, input.names, {.records = graph.edges()}, input.warnings};
+  if (reading_.format != "points") return from_edges(call);
+
+  NamedPoints input = read_points(graph_.path, reading_.table, &log_);
+  const io::ArrayShape shape =
+      points_guessed_ ? io::likely_shape(input.points) : io::ArrayShape::kPoints;
+  if (shape == io::ArrayShape::kEdgeColumns) {
+    log_.clear();
+    reading_.format = "edges";
+    NamedGraph edges = from_edges(call);
+    edges.warnings.push_back(fmt::format(
+        "{}: each of the {} columns is read as an edge; if that is right, use --format edges, and "
+        "otherwise --format points",
+        graph_.path, input.points.dimensions()));
+    return edges;
+  }
+  if (shape != io::ArrayShape::kPoints) {
+    const bool matrix = shape == io::ArrayShape::kMatrix;
+    input.warnings = {fmt::format(
+        "{}: the rows are read as points, but look like {}; if they are, use --format {}, and "
+        "otherwise --format points",
+        graph_.path, matrix ? "an adjacency matrix" : "edges", matrix ? "matrix" : "edges")};
+  }
+  return from_points(call, input);
 }
 
-NamedGraph GraphInput::from_points(Call& call) {
-  const NamedPoints input = read_points(graph_.path);
+NamedGraph GraphInput::from_edges(Call& call) {
+  reading_.nodes = nodes_.path;
+  reading_.progress = [&call](double share) {
+    call.listener().hear({.stage = "reading", .mark = true, .share = share});
+  };
+  NamedGraph input = read_graph(graph_.path, reading_, &log_);
+  tell(call, "graph", {log_[0]});
+  tell(call, "nodes", {log_.begin() + 1, log_.end()});
+  // The two halves of a symmetric matrix are no repeats.
+  if (input.counts.merged > (log_[0].symmetric ? input.graph.edges() : 0)) {
+    input.warnings.push_back(fmt::format(
+        "{}: {} of {} rows repeat a pair of nodes, and were merged by {}", graph_.path,
+        input.counts.merged, input.counts.records, call.options().find("merge")->value().text()));
+  }
+  return input;
+}
+
+NamedGraph GraphInput::from_points(Call& call, const NamedPoints& input) {
   // Before the search, which may be long.
+  tell(call, "graph", log_);
   for (const std::string& warning : input.warnings) call.warn(warning);
   const double start = call.elapsed();
   points_.control.time_limit = std::max(call.seconds_left(), 0.0);

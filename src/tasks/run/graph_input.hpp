@@ -13,18 +13,24 @@ class GraphInput {
 
   [[nodiscard]] bool given() const { return graph_.given(); }
 
+  [[nodiscard]] const Readings& log() const { return log_; }
+
   /// Sets `call.input`, passes on its warnings and puts its counts in the report. A search for
   /// neighbours runs on `device`. Throws ResourceError at once if that is a GPU and there is none.
   void read(Call& call, DeviceKind device = DeviceKind::kAuto);
 
  private:
   NamedGraph load(Call& call);
-  NamedGraph from_points(Call& call);
+  NamedGraph from_edges(Call& call);
+  NamedGraph from_points(Call& call, const NamedPoints& input);
 
   File graph_;
   File nodes_;
   File distances_;
+  TableFlags table_;
   ReadOptions reading_;
+  bool points_guessed_ = false;  ///< From nothing but the ending `.npy`.
+  Readings log_;
   PointOptions points_;
 };
 

@@ -68,8 +68,16 @@ void report_solve(Call& call, const DeviceInfo& device, const Seconds& seconds) 
   call.report["transferred_bytes"] = seconds.transferred_bytes;
 }
 
-Labels read_labels(const Call& call, const File& input) {
-  if (!input.supply) return tgc::read_labels(input.path, call.names());
+Labels read_labels(Call& call, const File& input, std::string_view key) {
+  if (!input.supply) {
+    const bool given = key == "labels";
+    Readings log;
+    Labels read = tgc::read_labels(input.path, call.names(),
+                                   given ? call.label_options() : LabelReadOptions(), &log);
+    if (!given) log[0].warnings.clear();  // A result is held against the labels instead.
+    tell(call, key, log);
+    return read;
+  }
   Value given = input.supply();
   Labels labels{{}, given["codes"].take_numbers<std::int32_t>()};
   for (const Value& name : given["classes"].list()) labels.classes.push_back(name.text());

@@ -80,7 +80,8 @@ class CutSteps {
 void report_solve(Call& call, const DeviceInfo& device, const Seconds& seconds);
 
 /// An input that is rows of `node,label`, or in memory a record of `classes` and `codes`.
-Labels read_labels(const Call& call, const File& input);
+/// The flags for labels apply to the option "labels", and not to a result.
+Labels read_labels(Call& call, const File& input, std::string_view key = "labels");
 
 /// What messages call an input: its path, or in memory `key`.
 inline std::string name_of(const File& input, const char* key) {
