@@ -96,7 +96,8 @@ TEST_F(Npz, ArraysMustAgree) {
                                                    : "\1";
       return array_of("i1", {std::ssize(data)}, data);
     };
-    return io::read_sparse_matrix(arrays, "m", Merge::kMax);
+    Reading reading;
+    return io::read_sparse_matrix(arrays, "m", {}, reading);
   };
   EXPECT_EQ(spelled_edges(read({2, 2}, {0, 1, 1}, {1})), "0|1|1");
   EXPECT_THAT([&] { read({2, 3}, {0, 1, 1}, {1}); }, refuses_with("must be square"));
