@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn import manifold
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -55,6 +56,46 @@ def test_names_as_classes_in_a_pipeline(blobs, form, metric):
     model.fit(form(points), names[labels])
     np.testing.assert_array_equal(model[-1].transduction_, names[truth])
     np.testing.assert_array_equal(model.predict(form(points + 0.1)), names[truth])
+
+
+@pytest.mark.parametrize(
+    "names", [np.array([0, 1, 2, -1]), np.array([*"abc", "-1"]), np.array([*"abc", -1], object)]
+)
+def test_the_score_leaves_out_unlabelled_samples(blobs, names):
+    points, _, labels = blobs
+    model = tgc.GraphCutClassifier().fit(points, names[labels])
+    assert model.score(points, names[labels]) == 1
+    one_wrong = names[np.r_[1, labels[1:]]]
+    assert model.score(points, one_wrong) == pytest.approx(5 / 6)
+    assert model.score(points, one_wrong, [5] + [1] * 149) == pytest.approx(1 / 2)
+    with pytest.warns(tgc.TgcWarning, match="labels no sample"):
+        assert model.score(points[6:], names[labels[6:]]) == 0
+    with pytest.raises(ValueError, match="inconsistent numbers"):
+        model.score(points, names[labels[1:]])
+
+
+def test_a_grid_search_finds_the_better_graph_even_past_a_fold_with_no_label(moons):
+    points, truth = moons.points[::4], moons.truth[::4]
+    order = np.random.default_rng(0).permutation(500)
+    labels = np.where(np.isin(np.arange(500), np.r_[:20, 200:220]), truth[order], -1)
+    model, folds = tgc.GraphCutClassifier(), KFold(3)
+    scores = cross_val_score(model, points[order], labels, cv=folds, error_score="raise")
+    assert scores.tolist() == [1, 1, 0]
+    grid = GridSearchCV(model, {"n_neighbors": [300, 10]}, cv=folds).fit(points[order], labels)
+    assert grid.best_params_ == {"n_neighbors": 10}
+
+
+def test_frames_and_series_are_matched_by_position(blobs):
+    points, truth, labels = blobs
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(points, index=random.permutation(150))
+    y = pd.Series(labels, index=random.permutation(150))
+    model = tgc.GraphCutClassifier()
+    np.testing.assert_array_equal(model.fit(tgc.Graph.from_points(X), y).transduction_, truth)
+    np.testing.assert_array_equal(model.fit(X, y).transduction_, truth)
+    assert model.score(X, y) == 1
+    for given in (X, tgc.Graph.from_points(X)):
+        assert adjusted_rand_score(truth, tgc.SpectralClustering(3).fit_predict(given)) == 1
 
 
 def test_sparse_and_dense_points_agree(blobs):

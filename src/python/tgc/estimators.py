@@ -17,9 +17,15 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.metrics import accuracy_score
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import (
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
 
 from ._affinity import Affinity
 from ._arrays import Array, comes_from, on_host
@@ -111,6 +117,12 @@ class _OnGraph(BaseEstimator):
         if seed is not None and not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
         return {"seed": seed or 0, "threads": self._affinity.threads}
+
+
+def _targets(y: ArrayLike) -> tuple[Array, Array]:
+    """`y` as an array, and the mask of the samples that it labels."""
+    targets = column_or_1d(on_host(y), warn=True)
+    return targets, targets != ("-1" if targets.dtype.kind == "U" else -1)
 
 
 def _probabilities(result: LabelResult, codes: Array, listed: Array) -> NDArray[np.float64]:
@@ -210,10 +222,9 @@ class GraphCutClassifier(ClassifierMixin, _OnGraph):
         else:
             X, features = self._fit_features(X, graph)
             graph = features.graph
-        targets = column_or_1d(on_host(y), warn=True)
+        targets, given = _targets(y)
         if len(targets) != graph.n_nodes:
             raise InputError(f"X has {graph.n_nodes} samples, but y has {len(targets)}")
-        given = targets != ("-1" if targets.dtype.kind == "U" else -1)
         if not given.any():
             raise InputError("y labels no sample: all are -1")
         if geometric and given.all():
@@ -308,6 +319,22 @@ class GraphCutClassifier(ClassifierMixin, _OnGraph):
         best = self._predicted(X, edges).argmax(axis=1)
         classes: Array = self.classes_[best]
         return classes
+
+    def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The accuracy of `predict` on the samples that `y` labels. Those with -1 are left out.
+
+        With no labelled sample it warns and gives 0. Every candidate of a search gets that 0 on such
+        a fold, so their order stays as it is, but their mean scores are too low.
+        """
+        predicted = self.predict(X)
+        targets, given = _targets(y)
+        weights = np.ones(len(targets)) if sample_weight is None else on_host(sample_weight)
+        check_consistent_length(predicted, targets, weights)
+        weights = column_or_1d(weights)[given]
+        if not weights.any():
+            warn(["y labels no sample that has any weight, so the score is 0"])
+            return 0.0
+        return float(accuracy_score(targets[given], predicted[given], sample_weight=weights))
 
 
 class AllNodesClustering(ClusterMixin, _OnGraph):
