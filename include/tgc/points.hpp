@@ -163,8 +163,11 @@ struct PointGraph {
   Graph graph;
   std::int32_t k = 0;  ///< The neighbours that each point was given.
   SearchSummary search;
+  Node distinct = 0;  ///< How many points there are when the copies of one count once.
 };
 
+/// Neighbours are sought among the distinct points, and the copies of a point are joined to one
+/// another, so that copies cannot crowd out the other neighbours.
 PointGraph graph_from_points(const Points& points, const PointOptions& options = {});
 
 struct QueryEdges {

@@ -33,8 +33,17 @@ Space::Space(const Points& points, Metric metric, std::string_view subject)
   if (points.sparse() != nullptr) sparse_.emplace(*points.sparse(), metric);
 }
 
+Space::Space(const Space& whole, std::span<const Node> chosen)
+    : points_(whole.points_),
+      chosen_(chosen),
+      metric_(whole.metric_),
+      width_(whole.width_),
+      largest_(whole.largest_) {
+  if (whole.sparse_) sparse_.emplace(*whole.sparse_, chosen);
+}
+
 void Space::read(Node point, std::span<double> row) const {
-  points_.read(point, row);
+  points_.read(chosen_.empty() ? point : chosen_[point], row);
   if (metric_ != Metric::kCosine) return;
   // Dividing first keeps the squares in range, and gives multiples of one point the same bits.
   const double largest = largest_magnitude(row);

@@ -29,7 +29,12 @@ class Space {
   /// Checks the points, which must outlive it.
   Space(const Points& points, Metric metric, std::string_view subject = "");
 
-  [[nodiscard]] Node size() const { return points_.size(); }
+  /// A view of some of the points of a whole space. `chosen` is not empty, and must outlive it.
+  Space(const Space& whole, std::span<const Node> chosen);
+
+  [[nodiscard]] Node size() const {
+    return chosen_.empty() ? points_.size() : static_cast<Node>(chosen_.size());
+  }
   [[nodiscard]] Offset dimensions() const { return points_.dimensions(); }
 
   /// The length of a row: the dimensions, padded for the SIMD loops.
@@ -46,6 +51,7 @@ class Space {
 
  private:
   const Points& points_;
+  std::span<const Node> chosen_;  ///< Empty for all.
   Metric metric_;
   Offset width_;
   double largest_;

@@ -18,15 +18,19 @@ double sum_of_squares(std::span<const double> values) {
 }  // namespace
 
 SparseSpace::SparseSpace(const SparseRows& rows, Metric metric)
-    : rows_(rows), squares_(rows.starts.size() - 1, 1.0) {
+    : rows_(rows),
+      entries_(rows.starts.back()),
+      values_(rows.values),
+      squares_(rows.starts.size() - 1, 1.0) {
   if (metric != Metric::kCosine) {
     for (Node point = 0; point < size(); ++point)
       squares_[point] = sum_of_squares(row(point).values);
     return;
   }
-  scaled_ = rows.values;
+  scaled_ = std::make_shared<std::vector<double>>(rows.values);
+  values_ = *scaled_;
   for (Node point = 0; point < size(); ++point) {
-    const auto values = std::span(scaled_).subspan(rows.starts[point], row(point).values.size());
+    const auto values = std::span(*scaled_).subspan(rows.starts[point], row(point).values.size());
     // Dividing first keeps the squares in range, and gives multiples of one point the same bits.
     const double largest = largest_magnitude(values);
     for (double& value : values) value /= largest;
@@ -35,9 +39,20 @@ SparseSpace::SparseSpace(const SparseRows& rows, Metric metric)
   }
 }
 
+SparseSpace::SparseSpace(const SparseSpace& whole, std::span<const Node> chosen)
+    : rows_(whole.rows_), chosen_(chosen), scaled_(whole.scaled_), values_(whole.values_) {
+  squares_.reserve(chosen.size());
+  for (const Node point : chosen) {
+    squares_.push_back(whole.squares_[point]);
+    entries_ += std::ssize(whole.row(point).values);
+  }
+}
+
 std::vector<Node> SparseSpace::column_counts() const {
   std::vector<Node> counts(dimensions());
-  for (const std::int32_t column : rows_.columns) ++counts[column];
+  for (Node point = 0; point < size(); ++point) {
+    for (const std::int32_t column : row(point).columns) ++counts[column];
+  }
   return counts;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -20,15 +21,18 @@ class SparseSpace {
   /// The rows must be checked already, and outlive it. Under kCosine they get length 1.
   SparseSpace(const SparseRows& rows, Metric metric);
 
+  /// A view of some of the rows of a whole space. `chosen` is not empty, and must outlive it.
+  SparseSpace(const SparseSpace& whole, std::span<const Node> chosen);
+
   [[nodiscard]] Node size() const { return static_cast<Node>(squares_.size()); }
   [[nodiscard]] Offset dimensions() const { return rows_.width; }
-  [[nodiscard]] Offset entries() const { return rows_.starts.back(); }
+  [[nodiscard]] Offset entries() const { return entries_; }
 
   [[nodiscard]] SparseRow row(Node point) const {
-    const Offset first = rows_.starts[point];
-    const Offset count = rows_.starts[point + 1] - first;
-    return {std::span(rows_.columns).subspan(first, count),
-            std::span(scaled_.empty() ? rows_.values : scaled_).subspan(first, count),
+    const Node stored = chosen_.empty() ? point : chosen_[point];
+    const Offset first = rows_.starts[stored];
+    const Offset count = rows_.starts[stored + 1] - first;
+    return {std::span(rows_.columns).subspan(first, count), values_.subspan(first, count),
             squares_[point]};
   }
 
@@ -37,7 +41,10 @@ class SparseSpace {
 
  private:
   const SparseRows& rows_;
-  std::vector<double> scaled_;
+  std::span<const Node> chosen_;  ///< Empty for all.
+  Offset entries_ = 0;
+  std::shared_ptr<std::vector<double>> scaled_;
+  std::span<const double> values_;  ///< The rows' own, or the scaled ones.
   std::vector<double> squares_;
 };
 

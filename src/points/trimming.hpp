@@ -20,6 +20,12 @@ class Trimming {
   [[nodiscard]] const Points& points() const { return points_.kept; }
   [[nodiscard]] const Points* queries() const { return queries_ ? &queries_->kept : nullptr; }
 
+  /// The original number of one of `points()`, and how many there were.
+  [[nodiscard]] Node origin(Node point) const {
+    return points_.dropped > 0 ? points_.origins[point] : point;
+  }
+  [[nodiscard]] Node all_points() const { return points_.kept.size() + points_.dropped; }
+
   /// They count the rows that were dropped.
   [[nodiscard]] std::vector<std::string> warnings() const;
 

@@ -8,6 +8,7 @@
 #include "kernels/cpu/cpu_device.hpp"
 #include "src/base/graph/parts.hpp"
 #include "src/base/graph/row_writer.hpp"
+#include "src/points/joined_copies.hpp"
 #include "src/points/search.hpp"
 #include "tgc/error.hpp"
 
@@ -108,6 +109,42 @@ std::vector<Neighbour> full_edges(const Request& request, double width) {
   return edges;
 }
 
+/// Lists of groups: for each group, or for each query if there are any.
+NeighbourLists search_distinct(const Request& request, const Copies& copies,
+                               const PointOptions& options, SearchSummary& summary) {
+  const Space distinct(request.points, copies.firsts());
+  const Node others = request.mutual() ? distinct.size() - 1 : distinct.size();
+  return search({distinct, request.mutual() ? distinct : request.queries,
+                 std::min(request.k, others), request.pause},
+                options, summary);
+}
+
+Graph nearest_graph(const Request& request, const Copies& copies, const PointOptions& options,
+                    SearchSummary& summary) {
+  require_host_bytes(kBytesOfARecord * request.trimming->all_points() * request.k);
+  if (!copies.any())
+    return graph_from_neighbours(search(request, options, summary), options.weights);
+  // With too few points of any kind, it has been said that the graph is complete.
+  if (options.k >= copies.groups() && options.k == request.k) {
+    summary.warnings.push_back(
+        copies.groups() == 1
+            ? fmt::format("all {} points are the same", copies.points())
+            : fmt::format("{} neighbours were asked for among {} distinct points, so each of those "
+                          "is joined to all the others",
+                          options.k, copies.groups()));
+  }
+  return graph_with_copies(request, copies, search_distinct(request, copies, options, summary),
+                           options.weights);
+}
+
+NeighbourLists query_lists(const Request& request, const PointOptions& options,
+                           SearchSummary& summary) {
+  const Copies copies(request.part(0, 0));
+  if (!copies.any()) return search(request, options, summary);
+  return request.trimming->restored(
+      lists_with_copies(copies, search_distinct(request, copies, options, summary), request.k));
+}
+
 }  // namespace
 }  // namespace knn
 
@@ -136,13 +173,13 @@ PointGraph graph_from_points(const Points& points, const PointOptions& options) 
   }
   PointGraph result;
   knn::run_request(points, nullptr, options, result.search, [&](const knn::Request& request) {
+    const knn::Copies copies(request.part(0, 0));
+    result.distinct = points.size() - copies.surplus();
     if (options.rbf) {
       result.search.device = knn::rbf_device();
       result.graph = knn::full_graph(request, *options.rbf, result.search);
     } else {
-      knn::require_host_bytes(knn::kBytesOfARecord * points.size() * request.k);
-      result.graph =
-          graph_from_neighbours(knn::search(request, options, result.search), options.weights);
+      result.graph = knn::nearest_graph(request, copies, options, result.search);
     }
     result.k = request.k;
   });
@@ -157,7 +194,7 @@ QueryEdges edges_to_points(const Points& points, const Points& queries,
       result.search.device = knn::rbf_device();
       result.edges = knn::full_edges(request, *options.rbf);
     } else {
-      const NeighbourLists lists = knn::search(request, options, result.search);
+      const NeighbourLists lists = knn::query_lists(request, options, result.search);
       result.edges.reserve(lists.nodes.size());
       for (Node query = 0; query < lists.points; ++query) {
         knn::weigh_list(lists, query, kNoNeighbour, options.weights == Weighting::kGaussian,

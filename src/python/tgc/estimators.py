@@ -323,8 +323,8 @@ class GraphCutClassifier(ClassifierMixin, _OnGraph):
     def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy of `predict` on the samples that `y` labels. Those with -1 are left out.
 
-        With no labelled sample it warns and gives 0. Every candidate of a search gets that 0 on such
-        a fold, so their order stays as it is, but their mean scores are too low.
+        With no labelled sample it warns and gives 0. Every candidate of a search gets that 0 on
+        such a fold, so their order stays as it is, but their mean scores are too low.
         """
         predicted = self.predict(X)
         targets, given = _targets(y)

@@ -76,7 +76,8 @@ Entries Call::shared_figures() {
             "Counts of the graph's nodes, edges and rows, and of the labels. `read` says how each "
             "file was read: its `format`, any `header`, the `columns` taken and those `ignored`, "
             "and for labels the `classes` with their counts. For points, `points` "
-            "describes the search and gives its `recall`. `features` gives their `rows` and "
+            "describes the search, gives its `recall` and counts the `distinct` ones. "
+            "`features` gives their `rows` and "
             "`columns`, whether they are `sparse`, the `added_nodes` and the `nodes_without` any"},
            {"memory",
             "Whether the job `fits`, with the least, the most and the free bytes of the `host` and "

@@ -188,6 +188,7 @@ NamedGraph GraphInput::from_points(Call& call, const NamedPoints& input) {
   }
   const double seconds = call.elapsed() - start;
   call.report["input/points"] = Record{{"dimensions", input.points.dimensions()},
+                                       {"distinct", made.distinct},
                                        {"neighbours", made.k},
                                        {"exact", search.exact},
                                        {"recall", search.recall},
@@ -196,9 +197,11 @@ NamedGraph GraphInput::from_points(Call& call, const NamedPoints& input) {
                                        {"seconds", seconds}};
   const std::string how =
       search.exact ? "exact" : fmt::format("approximate, recall {:.3f}", search.recall);
-  call.note(fmt::format("{} points in {} dimensions, {} neighbours each ({}), {:.2f} s on {}: {}",
-                        input.points.size(), input.points.dimensions(), made.k, how, seconds,
-                        search.device.kind, search.device.reason));
+  const std::string distinct =
+      made.distinct < input.points.size() ? fmt::format(" ({} distinct)", made.distinct) : "";
+  call.note(fmt::format("{} points{} in {} dimensions, {} neighbours each ({}), {:.2f} s on {}: {}",
+                        input.points.size(), distinct, input.points.dimensions(), made.k, how,
+                        seconds, search.device.kind, search.device.reason));
   return {made.graph, input.names, {.records = made.graph.edges()}, search.warnings};
 }
 
