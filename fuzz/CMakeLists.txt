@@ -7,12 +7,13 @@ find_package(fmt REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
 
+include(${root}/cmake/embed.cmake)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ${root}/src/io/*.cpp)
 foreach(name base/fingerprint base/points base/graph/from_edges base/graph/graph base/graph/locality
              base/graph/stored_rows cluster/sets/checkpoint)
   list(APPEND sources ${root}/src/${name}.cpp)
 endforeach()
-add_executable(tgc-fuzz ${sources} ${root}/tests/support/temp_dir.cpp)
+add_executable(tgc-fuzz ${sources} ${parquet_bridge} ${root}/tests/support/temp_dir.cpp)
 set_target_properties(tgc-fuzz PROPERTIES CXX_STANDARD 20 UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(tgc-fuzz PRIVATE ${root} ${root}/include)
 target_compile_definitions(tgc-fuzz PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION

@@ -27,6 +27,12 @@ target_link_libraries(tgc_test_headers PRIVATE tgc_test_program)
 target_precompile_headers(tgc_test_headers PRIVATE ${common_headers} <fstream> <random>
                                                    <gmock/gmock.h> <gtest/gtest.h>)
 
+# The interpreter whose pyarrow reads and writes Parquet.
+set(pyarrow_python ${PROJECT_SOURCE_DIR}/.venv/bin/python)
+if(Python_EXECUTABLE)
+  set(pyarrow_python ${Python_EXECUTABLE})
+endif()
+
 # One program for each folder that holds *_test.cpp files: solvers/lp gives bin/solvers_lp_test.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 list(TRANSFORM test_sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
@@ -37,7 +43,8 @@ foreach(folder IN LISTS folders)
   add_executable(${program} ${sources})
   target_link_libraries(${program} PRIVATE tgc_test_support tgc_test_program)
   target_precompile_headers(${program} REUSE_FROM tgc_test_headers)
-  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       PROPERTIES ENVIRONMENT TGC_PYTHON=${pyarrow_python})
 endforeach()
 add_dependencies(cli_test tgc_cli)
 if(TARGET tgc_mpi)

@@ -177,7 +177,8 @@ class BoundTask final : public SolverTask {
     Entries table;
     table.add_nodes();
     Entry& labels = classes_.label_column(table, std::move(signs_), "");
-    call.write_csv(labelling_, [&](CsvWriter& out) { write_table(out, table, call.names()); });
+    call.write_rows(labelling_,
+                    [&](io::TableWriter& out) { write_table(out, table, call.names()); });
     call.keep("codes", std::move(labels.value));
   }
 

@@ -29,7 +29,8 @@ Entries summary_columns(std::span<const ClusterDescription> rows,
   add("conductance", &Row::conductance);
   for (int place = 0; place < Row::kCentral; ++place) {
     const auto central = [place](const Row& row) { return row.central[place]; };
-    add(fmt::format("central_{}", place + 1), central).of_nodes = true;
+    Entry& column = add(fmt::format("central_{}", place + 1), central);
+    column.of_nodes = column.titled = true;
   }
   for (int place = 0; place < Row::kNearest; ++place) {
     const auto nearest = [place](const Row& row) { return row.nearest[place]; };
@@ -57,7 +58,7 @@ void ClusterSummary::write(Call& call, std::span<const std::int32_t> clusters,
   const auto table = [&] {
     return summary_columns(describe_clusters(call.input.graph, clusters), names);
   };
-  call.write_csv(file_, [&](CsvWriter& out) { write_table(out, table(), call.names()); });
+  call.write_rows(file_, [&](io::TableWriter& out) { write_table(out, table(), call.names()); });
   if (!wanted_) return;
   Value columns;
   for (Entry& column : table()) columns[column.name] = std::move(column.value);

@@ -29,22 +29,22 @@ std::string default_checkpoint(const std::string& output, const Options& options
   return path;
 }
 
-void write_seed_sets(CsvWriter& out, std::span<const SeedSet> sets, const NodeNames& names) {
-  out.text("node").text("set").text("votes").text("support").end_row();
+void write_seed_sets(io::TableWriter& out, std::span<const SeedSet> sets, const NodeNames& names) {
+  constexpr auto kInteger = io::CellType::kInteger;
+  io::NodeRows rows(out, names, {{"set", kInteger}, {"votes", kInteger}, {"support", kInteger}});
   for (std::int64_t index = 0; index < std::ssize(sets); ++index) {
     const SeedSet& set = sets[index];
-    for (const Node node : set.nodes) {
-      out.text(names[node]).integer(index).integer(set.votes).integer(set.support).end_row();
-    }
+    for (const Node node : set.nodes) rows.add(node, index, set.votes, set.support);
   }
 }
 
-void write_levels(CsvWriter& out, std::span<const std::vector<std::int32_t>> levels,
+void write_levels(io::TableWriter& out, std::span<const std::vector<std::int32_t>> levels,
                   const NodeNames& names) {
-  out.text("node").text("level").text("cluster").end_row();
+  constexpr auto kInteger = io::CellType::kInteger;
+  io::NodeRows rows(out, names, {{"level", kInteger}, {"cluster", kInteger}});
   for (std::int64_t level = 0; level < std::ssize(levels); ++level) {
     for (Node node = 0; node < std::ssize(levels[level]); ++node) {
-      out.text(names[node]).integer(level).integer(levels[level][node]).end_row();
+      rows.add(node, level, levels[level][node]);
     }
   }
 }
@@ -116,6 +116,10 @@ class ClusterTask final : public SolverTask {
     refuse(!all_nodes() && !parts_, "{1} {2} needs {0}", "k");
     refuse(parts_ == 0, "{} must be at least 1", "k");
     spectral_.criterion = by_ratio() ? Criterion::kRatioCut : Criterion::kNormalizedCut;
+  }
+
+  [[nodiscard]] Content content_of(std::string_view key) const override {
+    return key == "checkpoint" ? Content::kAny : Content::kTable;
   }
 
   void columns(Entries& table) const override {
@@ -203,10 +207,11 @@ class ClusterTask final : public SolverTask {
 
   void write_more(Call& call) override {
     summary_.write(call, result_.clusters);
-    call.write_csv(sets_,
-                   [&](CsvWriter& out) { write_seed_sets(out, from_seeds_.sets, call.names()); });
-    call.write_csv(levels_,
-                   [&](CsvWriter& out) { write_levels(out, from_seeds_.levels, call.names()); });
+    call.write_rows(
+        sets_, [&](io::TableWriter& out) { write_seed_sets(out, from_seeds_.sets, call.names()); });
+    call.write_rows(levels_, [&](io::TableWriter& out) {
+      write_levels(out, from_seeds_.levels, call.names());
+    });
     if (!all_nodes() || call.with_files()) return;
     List levels;
     for (std::vector<std::int32_t>& level : from_seeds_.levels)

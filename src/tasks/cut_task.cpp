@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "src/io/write/graph_tables.hpp"
 #include "src/tasks/run/admission.hpp"
 #include "src/tasks/run/solver_task.hpp"
 #include "src/tasks/two_classes.hpp"
@@ -171,7 +172,7 @@ class CutTask final : public SolverTask, public CutSteps {
     classes_.problem.mu = result_.mu;
     Conflict& conflict = result_.conflict;
     if (conflict.node >= 0) {
-      conflict_node_ = call.names()[conflict.node];
+      conflict_node_ = call.names().title(conflict.node);
       conflict.reason += fmt::format("; node '{}' has that degree", conflict_node_);
     }
     call.keep("conflict_rows", List(conflict.rows.begin(), conflict.rows.end()));
@@ -179,7 +180,7 @@ class CutTask final : public SolverTask, public CutSteps {
   }
 
   void write_more(Call& call) override {
-    call.write_csv(flows_, [&](CsvWriter& out) {
+    call.write_rows(flows_, [&](io::TableWriter& out) {
       write_flows(out, call.input.graph, call.names(), result_.flows);
     });
     if (chosen_.flows) call.keep("flows", std::move(result_.flows));

@@ -35,23 +35,24 @@ class ExplainTask final : public SolverTask {
   }
 
   void columns(Entries& table) const override {
-    List nodes;
+    std::vector<Node> nodes;
     List roles;
     List given;
     List weights;
     List hops;
-    List toward;
+    std::vector<Node> toward;
     std::vector<std::int32_t> labels;
     for (const Reason& reason : result_.reasons) {
-      nodes.push_back(id_of(reason.node));
+      nodes.push_back(reason.node);
       roles.emplace_back(to_string(reason.role));
       labels.push_back(reason.label);
       given.emplace_back(reason.given);
       weights.emplace_back(reason.weight);
       hops.emplace_back(reason.hops);
-      toward.push_back(reason.toward ? id_of(*reason.toward) : Value());
+      toward.push_back(reason.toward.value_or(-1));
     }
-    table.add("node", std::move(nodes), "The id of a node, which has a row for each of its roles");
+    add_node_column(table, "node", std::move(nodes),
+                    "The id of a node, which has a row for each of its roles");
     table.add("role", std::move(roles),
               "explained; for or against, a given label of the same or another class; similar, a "
               "given label with like features; neighbour; or path, on the way from a label");
@@ -62,7 +63,7 @@ class ExplainTask final : public SolverTask {
               "A label's share of the diffusion at the explained node, the likeness of features "
               "up to 1, or a neighbour's share of the edges' weight");
     table.add("hops", std::move(hops), "The edges on its strongest way to the explained node");
-    table.add("toward", std::move(toward), "The next node on that way");
+    add_node_column(table, "toward", std::move(toward), "The next node on that way");
   }
 
   void figures(Entries& report) const override {
@@ -77,7 +78,8 @@ class ExplainTask final : public SolverTask {
                                    {"neighbours", one.neighbours},
                                    {"edge_share", one.edge_share}});
     }
-    report.add("node", node_, "The node that is explained");
+    report.add("node", names_.bipartite() ? names_.title(problem_.node) : node_,
+               "The node that is explained");
     report.add("label", name(result_.label), "Its class, or null");
     report.add("node_status", node_status(), "given, inferred, uncertain or unreached");
     report.add("confidence", result_.confidence, "Its confidence, or null if the result has none");
@@ -162,9 +164,16 @@ class ExplainTask final : public SolverTask {
     return inferred && uncertain_ ? "uncertain" : to_string(result_.node_status);
   }
 
-  /// In memory a node goes by its number.
-  [[nodiscard]] Value id_of(Node node) const {
-    return options.with_files() ? Value(names_[node]) : Value(node);
+  /// In memory the column is a list, with null for no node.
+  void add_node_column(Entries& table, std::string_view name, std::vector<Node> nodes,
+                       std::string_view help) const {
+    if (options.with_files()) {
+      table.add(name, std::move(nodes), help).of_nodes = true;
+      return;
+    }
+    List numbers;
+    for (const Node node : nodes) numbers.push_back(node < 0 ? Value() : Value(node));
+    table.add(name, std::move(numbers), help);
   }
 
   File labels_;

@@ -22,7 +22,7 @@ class ExplanationWriter {
       : result_(result), names_(names), classes_(classes) {}
 
   [[nodiscard]] std::string verdict(std::string_view status) const {
-    const std::string node = names_[result_.reasons.front().node];
+    const std::string node = names_.title(result_.reasons.front().node);
     if (result_.label == kUnlabelled) return fmt::format("node {} is unreached", node);
     if (result_.node_status == NodeStatus::kGiven) {
       return fmt::format("node {} was given the class {}", node, shown(result_.label));
@@ -115,7 +115,7 @@ class ExplanationWriter {
       const double weight = reason.weight.value_or(0);
       text += role == Role::kSimilar ? fmt::format("\n    {:6.2f}", weight)
                                      : fmt::format("\n    {:>6}", percent(weight));
-      text += fmt::format("  node {} of {}", names_[reason.node], shown(reason.label));
+      text += fmt::format("  node {} of {}", names_.title(reason.node), shown(reason.label));
       if (reason.hops) {
         text += *reason.hops == 1 ? ", a neighbour"
                                   : fmt::format(", by a way of {} edges", *reason.hops);

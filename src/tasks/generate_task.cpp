@@ -1,6 +1,9 @@
 // generate: test graphs with known classes.
 #include <fmt/format.h>
 
+#include "src/io/formats/formats.hpp"
+#include "src/io/node_names.hpp"
+#include "src/io/write/graph_tables.hpp"
 #include "src/tasks/run/call.hpp"
 #include "tgc/error.hpp"
 #include "tgc/generate.hpp"
@@ -12,13 +15,6 @@ namespace {
 template <class Number>
 void agree(std::optional<Number>& option, Number& field) {
   option = field = option.value_or(field);
-}
-
-void write_points(CsvWriter& out, const std::vector<Point>& points) {
-  out.text("node").text("x").text("y").end_row();
-  for (Node node = 0; node < std::ssize(points); ++node) {
-    out.integer(node).number(points[node].x).number(points[node].y).end_row();
-  }
 }
 
 class GenerateTask final : public Definition {
@@ -54,7 +50,8 @@ class GenerateTask final : public Definition {
         .at_most(1);
     options.add("--per-class", &per_class_, "Sample this many nodes of each class instead");
     if (options.with_files()) {
-      options.output("--points", points_, "Write node,x,y").only_for("kind", arcs);
+      options.output("--points", points_, "Write node,x,y, or an array as .npy or .npz")
+          .only_for("kind", arcs);
     }
     options.add("--seed", &seed_, "The same seed gives the same graph");
   }
@@ -69,6 +66,11 @@ class GenerateTask final : public Definition {
     }
   }
 
+  [[nodiscard]] Content content_of(std::string_view key) const override {
+    if (key == "output") return Content::kGraph;
+    return key == "points" ? Content::kMatrix : Content::kTable;
+  }
+
   void figures(Entries& report) const override {
     report.add("nodes", made_.graph.nodes(), "The number of nodes");
     report.add("edges", made_.graph.edges(), "The number of edges");
@@ -81,21 +83,34 @@ class GenerateTask final : public Definition {
     call.report_figures();
 
     const Graph& graph = made_.graph;
-    const NodeNames names(graph.nodes());
-    call.write_csv(common.output, [&](CsvWriter& out) { write_graph(out, graph, names); });
-    call.write_csv(truth_, [&](CsvWriter& out) { write_labels(out, made_.truth, names); });
-    call.write_csv(labels_, [&](CsvWriter& out) { write_labels(out, sample, names); });
-    call.write_csv(points_, [&](CsvWriter& out) { write_points(out, made_.points); });
+    std::vector<double> coordinates;
+    for (const Point& point : made_.points)
+      coordinates.insert(coordinates.end(), {point.x, point.y});
+    write_files(call, sample, coordinates);
     if (!call.with_files()) {
-      std::vector<double> coordinates;
-      for (const Point& point : made_.points)
-        coordinates.insert(coordinates.end(), {point.x, point.y});
       call.keep("graph", graph);
       call.keep("truth", std::move(made_.truth.of_node));
       call.keep("labels", std::move(sample.of_node));
       call.keep("points", std::move(coordinates));
     }
     return {.summary = fmt::format("{}: {} nodes, {} edges", kind_, graph.nodes(), graph.edges())};
+  }
+
+  /// Every file has the ids that the graph's will be read with.
+  void write_files(Call& call, const Labels& sample, std::span<const double> coordinates) const {
+    const std::string format = format_by_ending(common.output.path);
+    const Node first = io::first_number_in(format);
+    const NodeNames names = io::numbered_from(first, made_.graph.nodes());
+    call.write_graph(common.output, {made_.graph, names, {}, {}}, format);
+    call.write_rows(truth_, [&](io::TableWriter& out) { write_labels(out, made_.truth, names); });
+    call.write_rows(labels_, [&](io::TableWriter& out) { write_labels(out, sample, names); });
+    call.write_matrix(points_, coordinates, names, std::vector<std::string>{"x", "y"}, "csv");
+    const std::string of_points = format_by_ending(points_.path);
+    if (first == 0 || (of_points != "npy" && of_points != "npz")) return;
+    call.warn(fmt::format(
+        "{} has no ids: as features its rows fit the graph, but as points they are the nodes from "
+        "0, while the other files count from 1",
+        points_.path));
   }
 
   [[nodiscard]] bool samples() const { return labels_.given() || !options.with_files(); }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "src/io/parquet/arrow_process.hpp"
 #include "src/tasks/run/graph_input.hpp"
 #include "tgc/error.hpp"
 #include "tgc/export.hpp"
@@ -20,7 +21,7 @@ class GraphTask final : public Definition {
   void declare() override {
     graph_.declare(options);
     options.add("--to", &format_, "The output's format (default: by its ending, else csv)")
-        .one_of({"csv", "tsv", "tgc", "mtx", "metis", "npz", "gexf", "graphml"});
+        .one_of({"csv", "tsv", "parquet", "tgc", "mtx", "metis", "npz", "npy", "gexf", "graphml"});
     options
         .input("--result", result_, "A result or labels, whose columns the nodes get as attributes")
         .only_for("to", {"gexf", "graphml"});
@@ -38,7 +39,13 @@ class GraphTask final : public Definition {
         fmt::format("tgc writes a graph as {}, not {}", fmt::join(formats, ", "), format_));
   }
 
+  /// `--to` may overrule the ending.
+  [[nodiscard]] Content content_of(std::string_view /*key*/) const override {
+    return Content::kAny;
+  }
+
   Outcome run(Call& call) override {
+    if (format_ == "parquet") io::require_pyarrow(common.output.path);
     graph_.read(call, device_);
     const NamedGraph& input = call.input;
     const auto read = [&](Readings* log) {
@@ -48,19 +55,14 @@ class GraphTask final : public Definition {
         result_.given() ? told(call, "result", read) : ResultAttributes();
     for (const std::string& warning : result.warnings) call.warn(warning);
     call.end_phase("read");
-    if (format_ == "csv" || format_ == "tsv") {
-      const auto rows = [&](CsvWriter& out) { write_graph(out, input.graph, input.names); };
-      call.write_csv(common.output, rows, format_ == "tsv" ? '\t' : ',');
-    } else if (format_ == "gexf" || format_ == "graphml") {
+    if (format_ == "gexf" || format_ == "graphml") {
       call.write_file(common.output, [&](OutputFile& file) {
         const Status status = export_graph(file, input.graph, input.names, result.attributes,
                                            format_, call.control());
         if (status != Status::kDone) throw StoppedEarly("stopped before the export was complete");
       });
     } else {
-      call.write_file(common.output, [&](OutputFile& file) {
-        for (const std::string& warning : save_graph(file, input, format_)) call.warn(warning);
-      });
+      call.write_graph(common.output, input, format_);
     }
     return {.summary = fmt::format("{} nodes and {} edges as {}, {:.2f} s", input.graph.nodes(),
                                    input.graph.edges(), format_, call.elapsed())};

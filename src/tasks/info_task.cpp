@@ -62,6 +62,10 @@ class InfoTask final : public Definition {
     if (labels_.given() && !graph_.given()) throw UsageError("--labels needs a GRAPH");
   }
 
+  [[nodiscard]] Content content_of(std::string_view /*key*/) const override {
+    return Content::kText;
+  }
+
   void figures(Entries& report) const override {
     report.add("devices", devices_,
                "Each device's `kind`, `name`, `memory_bytes`, whether it is `available`, and the "

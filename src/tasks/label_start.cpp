@@ -96,13 +96,13 @@ void LabelStart::write(Call& call, const LabelResult& result) const {
   if (!result.changes) return;
   const std::vector<Node>& flipped = result.changes->flipped;
   call.keep("flipped", flipped);
-  call.write_csv(changes_, [&](CsvWriter& out) {
-    const NodeNames names = call.names();
-    out.text("node").text("before").text("after").end_row();
+  call.write_rows(changes_, [&](io::TableWriter& out) {
+    const io::CellType type = io::type_of(classes_);
+    io::NodeRows rows(out, call.names(), {{"before", type}, {"after", type}});
     for (const Node node : flipped) {
       const std::int32_t after = result.labels[node];
-      out.text(names[node]).text(classes_[start_.labels[node]]);
-      out.text(after == kUnlabelled ? std::string_view() : classes_[after]).end_row();
+      rows.add(node, classes_[start_.labels[node]],
+               after == kUnlabelled ? std::string_view() : classes_[after]);
     }
   });
 }

@@ -97,15 +97,14 @@ void LabelTrust::figures(Entries& report, const LabelResult& result, const Label
 void LabelTrust::write(Call& call, LabelResult& result,
                        std::span<const std::string> classes) const {
   if (result.top == 0) return;
-  call.write_csv(file_, [&](CsvWriter& out) {
+  call.write_rows(file_, [&](io::TableWriter& out) {
     const NodeNames names = call.names();
-    out.text("node").text("label").text("probability").end_row();
+    io::NodeRows rows(out, names,
+                      {{"label", io::type_of(classes)}, {"probability", io::CellType::kFloat}});
     for (Node node = 0; node < names.size(); ++node) {
       if (result.labels[node] == kUnlabelled) continue;
-      const std::string name = names[node];
       for (Offset at = Offset{node} * result.top; at < Offset{node + 1} * result.top; ++at) {
-        out.text(name).text(classes[result.top_labels[at]]);
-        out.number(result.top_probabilities[at]).end_row();
+        rows.add(node, classes[result.top_labels[at]], result.top_probabilities[at]);
       }
     }
   });

@@ -94,7 +94,7 @@ bool looks_like_clusters(const NamedPredictions& result, const NamedPredictions&
 }
 
 /// A row for each record. They have the same keys.
-void write_records(CsvWriter& out, const List& records) {
+void write_records(io::TableWriter& out, const List& records) {
   Entries table;
   for (const Value& row : records) {
     const Record& fields = *row.get_if<Record>();
@@ -158,8 +158,8 @@ class ScoreTask final : public Definition {
     call.with_files() ? score_files(call, has_graph) : score_values(call, has_graph);
     call.end_phase("solve");
     call.report_figures();
-    if (call.shared()) {
-      call.write_csv(common.output, [&](CsvWriter& out) { write_records(out, job_rows()); });
+    if (call.shared() || format_by_ending(common.output.path) == "parquet") {
+      call.write_rows(common.output, [&](io::TableWriter& out) { write_records(out, job_rows()); });
     } else if (call.with_files()) {
       call.print(score_text(score_, on_graph_.quality(), clusters_));
     }
@@ -254,7 +254,7 @@ class ScoreTask final : public Definition {
                              {std::move(known.probabilities), positive_});
   }
 
-  /// The result of a batch's job is always a table: a row for each class, or one for all clusters.
+  /// A batch's job and a Parquet file have a table: a row for each class, or one for all clusters.
   [[nodiscard]] List job_rows() const {
     if (List rows = score_ && !clusters_ ? class_records(*score_) : List(); !rows.empty()) {
       return rows;

@@ -29,12 +29,16 @@ class SpectrumTask final : public SolverTask {
     options.add("--max-iterations", &chosen_.max_iterations, "Stop after this many steps");
     if (!options.with_files()) return;
     options.output("--vectors", vectors_,
-                   "Write the eigenvectors as .npy, with a row for each node");
+                   "Write the eigenvectors as .npy, .npz or .parquet, with a row for each node");
     options.output("--vector-nodes", vector_nodes_, "Write the node of each of those rows");
   }
 
   void check_own() override {
     if (count_ == 0) throw UsageError(options["k"].name + " must be at least 1");
+  }
+
+  [[nodiscard]] Content content_of(std::string_view key) const override {
+    return key == "vectors" ? Content::kMatrix : Content::kTable;
   }
 
   void columns(Entries& table) const override {
@@ -68,11 +72,15 @@ class SpectrumTask final : public SolverTask {
   }
 
   void write_more(Call& call) override {
-    call.write_file(vectors_, [&](OutputFile& file) { write_npy(file, result_.vectors, count_); });
-    call.write_csv(vector_nodes_, [&](CsvWriter& out) {
+    if (vectors_.given()) {
+      std::vector<std::string> titles(count_);
+      for (std::int32_t at = 0; at < count_; ++at) titles[at] = fmt::format("vector_{}", at);
+      call.write_matrix(vectors_, result_.vectors, call.names(), titles, "npy");
+    }
+    call.write_rows(vector_nodes_, [&](io::TableWriter& out) {
       const NodeNames names = call.names();
-      out.text("node").end_row();
-      for (Node node = 0; node < names.size(); ++node) out.text(names[node]).end_row();
+      io::NodeRows rows(out, names, {});
+      for (Node node = 0; node < names.size(); ++node) rows.add(node);
     });
     call.keep("vectors", std::move(result_.vectors));
   }

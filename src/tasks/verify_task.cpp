@@ -36,6 +36,10 @@ class VerifyTask final : public Definition {
     classes_.check();
   }
 
+  [[nodiscard]] Content content_of(std::string_view /*key*/) const override {
+    return Content::kText;
+  }
+
   void figures(Entries& report) const override {
     classes_.figures(report);
     report.add("mu", verdict_.mu, "The price of a cut edge").when(priced_);
@@ -58,9 +62,10 @@ class VerifyTask final : public Definition {
     const CutResult claim = result_.supply ? supplied_claim() : read_claim(call);
     call.end_phase("read");
     if (const auto stray = std::ranges::find(claim.labels, 0); stray != claim.labels.end()) {
-      verdict_.reason = fmt::format("{} labels node '{}' neither '{}' nor '{}'", result_.path,
-                                    call.names()[static_cast<Node>(stray - claim.labels.begin())],
-                                    classes_.sides.positive, classes_.sides.negative);
+      verdict_.reason =
+          fmt::format("{} labels node '{}' neither '{}' nor '{}'", result_.path,
+                      call.names().title(static_cast<Node>(stray - claim.labels.begin())),
+                      classes_.sides.positive, classes_.sides.negative);
     } else {
       judge(call, claim);
     }
@@ -85,8 +90,9 @@ class VerifyTask final : public Definition {
     call.end_phase("solve");
     if (verdict_.overloaded_low >= 0) {
       const NodeNames names = call.names();
-      verdict_.reason = fmt::format("between '{}' and '{}', {}", names[verdict_.overloaded_low],
-                                    names[verdict_.overloaded_high], verdict_.reason);
+      verdict_.reason =
+          fmt::format("between '{}' and '{}', {}", names.title(verdict_.overloaded_low),
+                      names.title(verdict_.overloaded_high), verdict_.reason);
     }
     if (!problem.mu) verdict_.reason += "; if the cut had a --mu, give it or --from-report";
     problem.mu = verdict_.mu;

@@ -1,6 +1,7 @@
 // Writes GEXF 1.2, which more programs read than 1.3, and GraphML 1.0.
 //
 // A node's id is its name, which Cytoscape shows. Gephi shows its `label`, so that is the name too.
+// In a bipartite graph the ids also carry the side, since a name may be on both.
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
@@ -28,7 +29,15 @@ class XmlGraphWriter {
         attributes_(io::xml_attributes(attributes, graph.nodes())) {
     for (Node node = 0; node < graph.nodes(); ++node) {
       names_.push_back(io::xml_text(names[node], "node name"));
+      if (!names.bipartite()) continue;
+      sided_ids_.push_back(fmt::format("{}:{}", to_string(names.side(node)), names_[node]));
     }
+    if (!names.bipartite()) return;
+    // A result's own column says no more, and may lack some nodes.
+    std::erase_if(attributes_, [](const auto& one) { return io::lower_case(one.title) == "side"; });
+    attributes_.push_back({"side", io::XmlAttribute::Type::kText, [&names](Node node) {
+                             return std::string(to_string(names.side(node)));
+                           }});
   }
 
   void write_gexf() {
@@ -42,7 +51,7 @@ class XmlGraphWriter {
     });
     put(attributes_.empty() ? "<nodes>\n" : "</attributes>\n<nodes>\n");
     for (Node node = 0; node < graph_.nodes(); ++node) {
-      put(FMT_COMPILE(R"(<node id="{}" label="{}">)"), names_[node], names_[node]);
+      put(FMT_COMPILE(R"(<node id="{}" label="{}">)"), id(node), names_[node]);
       bool any = false;
       for_each_value(node, [&](std::size_t key, std::string_view value) {
         if (!std::exchange(any, true)) put("<attvalues>");
@@ -53,8 +62,8 @@ class XmlGraphWriter {
     put("</nodes>\n<edges>\n");
     Offset edge = 0;
     graph_.for_each_edge([&](Node low, Node high, double weight) {
-      put(FMT_COMPILE(R"(<edge id="{}" source="{}" target="{}" weight="{}")"), edge++, names_[low],
-          names_[high], weight);
+      put(FMT_COMPILE(R"(<edge id="{}" source="{}" target="{}" weight="{}")"), edge++, id(low),
+          id(high), weight);
       end_item("/>\n");
     });
     put("</edges>\n</graph>\n</gexf>\n");
@@ -73,15 +82,15 @@ class XmlGraphWriter {
     put("<key id=\"weight\" for=\"edge\" attr.name=\"weight\" attr.type=\"double\"/>\n"
         "<graph edgedefault=\"undirected\">\n");
     for (Node node = 0; node < graph_.nodes(); ++node) {
-      put(FMT_COMPILE(R"(<node id="{}"><data key="label">{}</data>)"), names_[node], names_[node]);
+      put(FMT_COMPILE(R"(<node id="{}"><data key="label">{}</data>)"), id(node), names_[node]);
       for_each_value(node, [&](std::size_t key, std::string_view value) {
         put(FMT_COMPILE(R"(<data key="a{}">{}</data>)"), key, value);
       });
       end_item("</node>\n");
     }
     graph_.for_each_edge([&](Node low, Node high, double weight) {
-      put(FMT_COMPILE(R"(<edge source="{}" target="{}"><data key="weight">{}</data>)"), names_[low],
-          names_[high], weight);
+      put(FMT_COMPILE(R"(<edge source="{}" target="{}"><data key="weight">{}</data>)"), id(low),
+          id(high), weight);
       end_item("</edge>\n");
     });
     put("</graph>\n</graphml>\n");
@@ -91,6 +100,10 @@ class XmlGraphWriter {
  private:
   /// The text between two writes and looks at the limits: a few milliseconds' worth.
   static constexpr std::size_t kBlockBytes = 1 << 20;
+
+  [[nodiscard]] std::string_view id(Node node) const {
+    return (sided_ids_.size() > 0 ? sided_ids_ : names_)[node];
+  }
 
   void put(std::string_view text) { text_ += text; }
   void put(const auto& format, const auto& first, const auto&... others) {
@@ -127,6 +140,7 @@ class XmlGraphWriter {
   const Watch& watch_;
   std::vector<io::XmlAttribute> attributes_;
   io::TextList names_;
+  io::TextList sided_ids_;
   std::string text_ = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
   double items_ = 0;
 };

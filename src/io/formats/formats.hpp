@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -33,13 +34,20 @@ NamedGraph read_tgc(InputFile file);
 /// From SciPy's sparse matrix, or from an archive of one dense array.
 Points read_npz_points(InputFile file);
 
-void write_matrix_market(OutputFile& file, const Graph& graph);
+/// With fewer `rows` than nodes, these two write the oblong matrix of a bipartite graph.
+void write_matrix_market(OutputFile& file, const Graph& graph, Node rows);
+void write_npz(OutputFile& file, const Graph& graph, Node rows);
 void write_metis(OutputFile& file, const Graph& graph);
-void write_npz(OutputFile& file, const Graph& graph);
 void write_tgc(OutputFile& file, const Graph& graph, const NodeNames& names);
 
 /// Whether the first row of the text ends in a dictionary, as NetworkX writes its edges.
 bool is_attribute_list(std::string_view text);
+
+/// Writes an archive of one dense matrix, which is given by rows.
+void write_dense_npz(OutputFile& file, std::span<const double> values, std::int64_t columns);
+
+/// The name of the first node in a format that numbers its nodes.
+Node first_number_in(std::string_view format);
 
 /// Whether the text starts with Matrix Market's banner.
 bool has_matrix_banner(std::string_view head);

@@ -187,15 +187,19 @@ NamedGraph read_matrix_market(InputFile file, const ReadOptions& options, Readin
                       chunks.path());
 }
 
-void write_matrix_market(OutputFile& file, const Graph& graph) {
+void write_matrix_market(OutputFile& file, const Graph& graph, Node rows) {
   const bool weighted = !graph.weights().empty();
-  file.write(fmt::format("%%MatrixMarket matrix coordinate {0} symmetric\n{1} {1} {2}\n",
-                         weighted ? "real" : "pattern", graph.nodes(), graph.edges()));
+  const bool oblong = rows < graph.nodes();
+  file.write(fmt::format("%%MatrixMarket matrix coordinate {} {}\n{} {} {}\n",
+                         weighted ? "real" : "pattern", oblong ? "general" : "symmetric", rows,
+                         oblong ? graph.nodes() - rows : rows, graph.edges()));
   write_node_lines(file, graph, [&](std::string& text, Node node) {
     const auto out = std::back_inserter(text);
     for (const auto [other, weight] : graph.neighbours(node)) {
-      if (other < node) continue;  // The format keeps the lower triangle.
-      fmt::format_to(out, FMT_COMPILE("{} {}"), other + 1, node + 1);
+      if (other < node) continue;
+      // Of a symmetric matrix, the format keeps the lower triangle.
+      const auto [row, column] = oblong ? std::pair(node, other - rows) : std::pair(other, node);
+      fmt::format_to(out, FMT_COMPILE("{} {}"), row + 1, column + 1);
       if (weighted) fmt::format_to(out, FMT_COMPILE(" {}"), weight);
       text += '\n';
     }

@@ -96,13 +96,12 @@ class NpzWriter {
     check(archive_ != nullptr);
   }
 
-  /// `values` must outlive `write`.
+  /// `values` must outlive `write`. By default they are a list.
   template <class Value>
   void add(const char* name, std::string_view type, std::span<const Value> values,
-           bool list = true) {
-    const std::array shape{std::ssize(values)};
-    std::string& preamble =
-        preambles_.emplace_back(npy_preamble(type, std::span(shape).first(list ? 1 : 0)));
+           const std::optional<std::vector<std::int64_t>>& shape = {}) {
+    std::string& preamble = preambles_.emplace_back(
+        npy_preamble(type, shape.value_or(std::vector{std::ssize(values)})));
     // libzip only reads the fragments.
     const std::array<zip_buffer_fragment_t, 2> parts{
         {{reinterpret_cast<zip_uint8_t*>(preamble.data()), preamble.size()},
@@ -161,15 +160,32 @@ Points read_npz_points(InputFile file) {
   return read_sparse_points(arrays, file.path());
 }
 
-void write_npz(OutputFile& file, const Graph& graph) {
-  const std::vector<double> ones(graph.weights().empty() ? graph.neighbours().size() : 0, 1);
-  const std::array<std::int64_t, 2> shape{graph.nodes(), graph.nodes()};
+void write_npz(OutputFile& file, const Graph& graph, Node rows) {
+  const auto starts = graph.offsets().first(std::size_t{1} + rows);
+  std::span<const Node> columns = graph.neighbours().first(starts.back());
+  std::array<std::int64_t, 2> shape{rows, rows};
+  std::vector<Node> targets;
+  if (rows < graph.nodes()) {
+    shape[1] = graph.nodes() - rows;
+    targets.reserve(columns.size());
+    for (const Node node : columns) targets.push_back(node - rows);
+    columns = targets;
+  }
+  const std::vector<double> ones(graph.weights().empty() ? columns.size() : 0, 1);
   NpzWriter writer;
-  writer.add("indices.npy", "i4", graph.neighbours());
-  writer.add("indptr.npy", "i8", graph.offsets());
-  writer.add<char>("format.npy", "S3", std::string_view("csr"), /*list=*/false);
+  writer.add("indices.npy", "i4", columns);
+  writer.add("indptr.npy", "i8", starts);
+  writer.add<char>("format.npy", "S3", std::string_view("csr"), std::vector<std::int64_t>());
   writer.add<std::int64_t>("shape.npy", "i8", shape);
-  writer.add("data.npy", "f8", ones.empty() ? graph.weights() : std::span(ones));
+  writer.add("data.npy", "f8",
+             ones.empty() ? graph.weights().first(columns.size()) : std::span(ones));
+  writer.write(file);
+}
+
+void write_dense_npz(OutputFile& file, std::span<const double> values, std::int64_t columns) {
+  NpzWriter writer;
+  // That is the name which NumPy's savez gives an array.
+  writer.add("arr_0.npy", "f8", values, std::vector{std::ssize(values) / columns, columns});
   writer.write(file);
 }
 

@@ -12,6 +12,7 @@
 #include "src/io/formats/formats.hpp"
 #include "src/io/formats/tgc_header.hpp"
 #include "src/io/node_names.hpp"
+#include "src/io/write/graph_tables.hpp"
 #include "tgc/error.hpp"
 
 namespace tgc::io {
@@ -30,9 +31,10 @@ TgcHeader checked_tgc_header(std::string_view bytes) {
   if (bytes.size() < sizeof header) throw InputError("the .tgc file is cut off within its header");
   std::memcpy(&header, bytes.data(), sizeof header);
   require_sound(header.header_crc == header_crc_of(header), "its header fails its checksum");
-  if (header.version != kTgcVersion) {
-    throw InputError(fmt::format("the .tgc file has version {}, and this tgc reads version {}",
-                                 header.version, kTgcVersion));
+  if (header.version != kTgcVersion && header.version != kTgcBipartiteVersion) {
+    throw InputError(
+        fmt::format("the .tgc file has version {}, and this tgc reads versions {} and {}",
+                    header.version, kTgcVersion, kTgcBipartiteVersion));
   }
   require_sound(header.nodes > 0 && header.edges >= 0 && header.name_bytes >= 0 &&
                     header.flags <= (TgcHeader::kWeighted | TgcHeader::kOrdered) &&
@@ -53,21 +55,20 @@ std::span<const Value> take_part(std::string_view& rest, std::size_t count) {
   return values;
 }
 
-NodeNames decode_names(const TgcHeader& header, std::string_view bytes) {
-  const auto nodes = static_cast<Node>(header.nodes);
+NodeNames decode_side(NameKind kind, Node first, Node nodes, std::string_view bytes) {
   const auto require = [](bool holds) { require_sound(holds, "its names are not in order"); };
-  if (header.name_kind == NameKind::kRange) {
-    require(bytes.empty() && header.first_name >= 0 && nodes - 1 <= INT32_MAX - header.first_name);
-    return numbered_from(header.first_name, nodes,
-                         header.first_name == 1 ? Numbering::kForgotten : Numbering::kPlain);
+  if (kind == NameKind::kRange) {
+    require(bytes.empty() && first >= 0 && nodes - 1 <= INT32_MAX - first);
+    return numbered_from(first, nodes, first == 1 ? Numbering::kForgotten : Numbering::kPlain);
   }
-  if (header.name_kind == NameKind::kIntegers) {
-    require(bytes.size() == nodes * sizeof(Node));
-    const auto ids = take_part<Node>(bytes, nodes);
+  if (kind == NameKind::kIntegers) {
+    require(nodes > 0 && bytes.size() == nodes * sizeof(Node));
+    std::vector<Node> ids(nodes);
+    std::memcpy(ids.data(), bytes.data(), bytes.size());
     require(ids[0] >= 0 && std::ranges::adjacent_find(ids, std::greater_equal()) == ids.end());
-    return names_from({ids.begin(), ids.end()});
+    return names_from(std::move(ids));
   }
-  const bool by_value = header.name_kind == NameKind::kLongIntegers;
+  const bool by_value = kind == NameKind::kLongIntegers;
   TextList texts;
   for (std::string_view earlier; !bytes.empty(); bytes.remove_prefix(earlier.size() + 1)) {
     const std::string_view name = bytes.substr(0, bytes.find('\0'));
@@ -81,8 +82,29 @@ NodeNames decode_names(const TgcHeader& header, std::string_view bytes) {
   return names_from(std::move(texts), by_value);
 }
 
+NodeNames decode_names(const TgcHeader& header, std::string_view bytes) {
+  const auto nodes = static_cast<Node>(header.nodes);
+  if (header.version == kTgcVersion) {
+    return decode_side(header.name_kind, header.first_name, nodes, bytes);
+  }
+  TgcSides sides{};
+  require_sound(bytes.size() >= sizeof sides, "it lacks its sides");
+  std::memcpy(&sides, bytes.data(), sizeof sides);
+  bytes.remove_prefix(sizeof sides);
+  require_sound(sides.sources >= 0 && sides.sources <= nodes && sides.source_bytes >= 0 &&
+                    sides.source_bytes <= std::ssize(bytes) &&
+                    sides.target_kind <= NameKind::kLongIntegers,
+                "a field of its sides is out of range");
+  const auto sources = static_cast<Node>(sides.sources);
+  return {decode_side(header.name_kind, header.first_name, sources,
+                      bytes.substr(0, sides.source_bytes)),
+          decode_side(sides.target_kind, sides.first_target, nodes - sources,
+                      bytes.substr(sides.source_bytes))};
+}
+
 /// Picks the shortest kind that holds the names, and returns their bytes.
-std::string encode_names(const NodeNames& names, TgcHeader& header) {
+std::string encode_side(const NodeNames& names, NameKind& kind, Node& first) {
+  if (names.size() == 0) return "";
   std::vector<Node> ids;
   for (Node node = 0; node < names.size(); ++node) {
     const auto id = parse_small_id(names[node]);
@@ -91,8 +113,8 @@ std::string encode_names(const NodeNames& names, TgcHeader& header) {
   }
   if (std::ssize(ids) == names.size()) {
     const bool range = ids.back() - ids.front() == names.size() - 1;
-    header.name_kind = range ? NameKind::kRange : NameKind::kIntegers;
-    header.first_name = range ? ids.front() : 0;
+    kind = range ? NameKind::kRange : NameKind::kIntegers;
+    first = range ? ids.front() : 0;
     return range ? "" : std::string(bytes_of<Node>(ids));
   }
   std::string bytes;
@@ -108,8 +130,18 @@ std::string encode_names(const NodeNames& names, TgcHeader& header) {
     earlier = std::move(name);
   }
   if (!by_value && !by_bytes) throw UsageError("a .tgc file needs distinct, ascending UTF-8 names");
-  header.name_kind = by_value ? NameKind::kLongIntegers : NameKind::kTexts;
+  kind = by_value ? NameKind::kLongIntegers : NameKind::kTexts;
   return bytes;
+}
+
+std::string encode_names(const NodeNames& names, TgcHeader& header) {
+  std::string sources =
+      encode_side(names.of_side(NodeSide::kSource), header.name_kind, header.first_name);
+  if (!names.bipartite()) return sources;
+  TgcSides sides{names.of_side(NodeSide::kSource).size(), std::ssize(sources), NameKind::kRange, 0};
+  const std::string targets =
+      encode_side(names.of_side(NodeSide::kTarget), sides.target_kind, sides.first_target);
+  return std::string(bytes_of<TgcSides>({&sides, 1})) + sources + targets;
 }
 
 NamedGraph open_tgc(const FileBytes& bytes) {
@@ -135,6 +167,9 @@ NamedGraph open_tgc(const FileBytes& bytes) {
   } catch (const InputError& error) {
     require_sound(false, error.what());
   }
+  require_sound(!result.names.bipartite() ||
+                    joins_two_sides(result.graph, result.names.of_side(NodeSide::kSource).size()),
+                "an edge joins two nodes of one side");
   return result;
 }
 
@@ -153,7 +188,7 @@ void write_tgc(OutputFile& file, const Graph& graph, const NodeNames& names) {
   const std::vector<Node> order = locality_order(graph);
   TgcHeader header{};
   std::ranges::copy(kTgcMagic, header.magic.begin());
-  header.version = kTgcVersion;
+  header.version = names.bipartite() ? kTgcBipartiteVersion : kTgcVersion;
   header.flags = (graph.weights().empty() ? 0 : TgcHeader::kWeighted) |
                  (order.empty() ? 0 : TgcHeader::kOrdered);
   header.nodes = graph.nodes();

@@ -15,6 +15,8 @@ namespace tgc::io {
 static_assert(std::endian::native == std::endian::little, ".tgc files are mapped as they lie");
 
 inline constexpr std::uint32_t kTgcVersion = 1;
+/// The same, but the names start with TgcSides. Only a bipartite graph is written so.
+inline constexpr std::uint32_t kTgcBipartiteVersion = 2;
 
 enum class NameKind : std::uint32_t {
   kRange,        ///< The integers from `first_name` on.
@@ -41,6 +43,15 @@ struct TgcHeader {
   std::uint32_t header_crc;
 };
 static_assert(sizeof(TgcHeader) == 64);
+
+/// The sources' names follow it, of the kind that the header gives, and then the targets'.
+struct TgcSides {
+  std::int64_t sources;
+  std::int64_t source_bytes;
+  NameKind target_kind;
+  std::int32_t first_target;
+};
+static_assert(sizeof(TgcSides) == 24);
 
 inline std::uint32_t header_crc_of(const TgcHeader& header) {
   return crc_of(bytes_of(std::span(&header, 1)).substr(0, offsetof(TgcHeader, header_crc)));

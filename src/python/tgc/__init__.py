@@ -8,7 +8,13 @@ follow scikit-learn.
 """
 
 import importlib
+import os
+import sys
 from typing import TYPE_CHECKING
+
+# The library and the `tgc` command run pyarrow in a child process of this interpreter.
+if sys.executable and not os.environ.get("TGC_PYTHON"):
+    os.environ["TGC_PYTHON"] = sys.executable
 
 _ESTIMATORS = [
     "AllNodesClustering",

@@ -114,6 +114,9 @@ std::string graph_fingerprint(const NamedGraph& input) {
   Fingerprint print;
   print.add(input.graph);
   for (Node node = 0; node < input.names.size(); ++node) print.add(input.names[node]);
+  if (input.names.bipartite()) {
+    print.add(fmt::format("{} sources", input.names.of_side(NodeSide::kSource).size()));
+  }
   return print.text();
 }
 

@@ -7,8 +7,11 @@
 #include <filesystem>
 #include <utility>
 
+#include "src/io/formats/formats.hpp"
+#include "src/io/write/graph_tables.hpp"
 #include "src/tasks/run/json.hpp"
 #include "src/tasks/run/write_table.hpp"
+#include "tgc/graph_file.hpp"
 
 namespace tgc::tasks {
 namespace {
@@ -96,7 +99,7 @@ Call::Call(Definition& task, Listener& listener, Ranks* ranks, bool writes)
       ranks_(ranks),
       writes_(writes && with_files() && (ranks == nullptr || ranks->rank() == 0)),
       outputs_(listener) {
-  if (writes_) outputs_.try_all(task.options);
+  if (writes_) outputs_.try_all(task);
   if (with_files()) {
     set_threads(task.common.threads);
     task.common.threads = threads();
@@ -175,7 +178,8 @@ void Call::write_columns() {
   Entries table;
   task_->columns(table);
   std::erase_if(table, [](const Entry& column) { return !column.present; });
-  write_csv(task_->common.output, [&](CsvWriter& out) { write_table(out, table, input.names); });
+  write_rows(task_->common.output,
+             [&](io::TableWriter& out) { write_table(out, table, input.names); });
   if (with_files()) return;
   for (Entry& column : table) {
     answer_["columns"][column.name] = std::move(column.value);
@@ -191,12 +195,48 @@ void Call::print_aside(std::string_view text) {
   if (writes_ && task_->common.report.path != "-") outputs_["-"].write(text);
 }
 
-void Call::write_csv(const File& output, const std::function<void(CsvWriter&)>& rows,
-                     char separator) {
+void Call::write_rows(const File& output, const io::TableRows& rows) {
+  if (format_by_ending(output.path) != "parquet") return write_csv(output, rows);
+  write_file(output, [&](OutputFile& file) { io::write_parquet(file, output.path, rows); });
+}
+
+void Call::write_graph(const File& output, const NamedGraph& graph, std::string_view format) {
+  const auto rows = [&](io::TableWriter& out) { io::write_graph(out, graph.graph, graph.names); };
+  if (format.empty() || format == "csv") return write_csv(output, rows);
+  if (format == "tsv") return write_csv(output, rows, '\t');
+  write_file(output, [&](OutputFile& file) {
+    if (format == "parquet") return io::write_parquet(file, output.path, rows);
+    for (const std::string& warning : save_graph(file, graph, format)) warn(warning);
+  });
+}
+
+void Call::write_matrix(const File& output, std::span<const double> values, const NodeNames& names,
+                        std::span<const std::string> titles, std::string_view usual) {
+  std::string format = format_by_ending(output.path);
+  if (format.empty()) format = usual;
+  if (format == "npy" || format == "npz") {
+    return write_file(output, [&](OutputFile& file) {
+      (format == "npy" ? write_npy : io::write_dense_npz)(file, values, std::ssize(titles));
+    });
+  }
+  write_rows(output, [&](io::TableWriter& out) {
+    std::vector<io::Heading> headings;
+    for (const std::string& title : titles) headings.push_back({title, io::CellType::kDouble});
+    io::NodeRows rows(out, names, std::move(headings));
+    for (Node node = 0; node < names.size(); ++node) {
+      rows.start_row(node);
+      for (const double value : values.subspan(node * titles.size(), titles.size())) out.put(value);
+      rows.end_row(node);
+    }
+  });
+}
+
+void Call::write_csv(const File& output, const io::TableRows& rows, char separator) {
   std::optional<std::string> formula;
   write_file(output, [&](OutputFile& file) {
     CsvWriter out(file, task_->common.spreadsheet_safe, separator);
-    rows(out);
+    io::CsvTable table(out);
+    rows(table);
     formula = out.first_formula();
   });
   if (!formula || std::exchange(formula_seen_, true)) return;

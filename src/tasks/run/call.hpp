@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "src/base/run/stopwatch.hpp"
+#include "src/io/write/table_writer.hpp"
 #include "src/tasks/run/definition.hpp"
 #include "src/tasks/run/feature_cache.hpp"
 #include "src/tasks/run/outputs.hpp"
@@ -101,9 +102,17 @@ class Call {
   void print(std::string_view text);
   /// Writes to standard output, unless the report goes there. The main output is left as it is.
   void print_aside(std::string_view text);
-  /// These two do nothing for an output that was not given.
-  void write_csv(const File& output, const std::function<void(CsvWriter&)>& rows,
-                 char separator = ',');
+
+  // These do nothing for an output that was not given.
+
+  /// By the ending: Parquet, or else CSV.
+  void write_rows(const File& output, const io::TableRows& rows);
+  /// In `format`, whatever the ending. An empty one is CSV.
+  void write_graph(const File& output, const NamedGraph& graph, std::string_view format);
+  /// A row of `values` for each node. By the ending: .npy, .npz, Parquet, or else the `usual` "npy"
+  /// or "csv".
+  void write_matrix(const File& output, std::span<const double> values, const NodeNames& names,
+                    std::span<const std::string> titles, std::string_view usual);
   void write_file(const File& output, const std::function<void(OutputFile&)>& fill);
   /// Hands a caller in memory what has no place in the columns or the report.
   void keep(std::string_view key, Value value);
@@ -118,6 +127,7 @@ class Call {
   Value answer(const Outcome& outcome);
 
  private:
+  void write_csv(const File& output, const io::TableRows& rows, char separator = ',');
   void complete_report(const Outcome& outcome);
 
   Stopwatch clock_;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "src/tasks/run/output_format.hpp"
 #include "src/tasks/run/readings.hpp"
 #include "tgc/task.hpp"
 
@@ -22,6 +23,7 @@ struct Entry {
   bool present = true;
   std::vector<std::string> words = {};
   bool of_nodes = false;  ///< Whether the column's numbers are nodes, which a file has by name.
+  bool titled = false;    ///< Whether those names also say the side in a bipartite graph.
   bool has_gaps = false;  ///< Whether -1 in the column stands for an empty field.
 
   /// An entry that is left out of this run is still part of the task's description.
@@ -79,6 +81,10 @@ class Definition {
   /// Fills in defaults that depend on other options, and throws UsageError for a contradiction.
   /// Options::check follows it.
   virtual void check() {}
+  /// What the output option with this key holds. The report is not asked about.
+  [[nodiscard]] virtual Content content_of(std::string_view /*key*/) const {
+    return Content::kTable;
+  }
 
   /// Does the work and writes the outputs, which the caller then commits.
   virtual Outcome run(Call& call) = 0;

@@ -39,7 +39,8 @@ fs::path resolved_path(const fs::path& path) {
   return unreadable ? path : target;
 }
 
-void Outputs::try_all(const Options& options) {
+void Outputs::try_all(const Definition& task) {
+  const Options& options = task.options;
   // First, since a file may lie in one.
   for (const Option& option : options) {
     if (option.kind == Option::Kind::kFolder) make_folder(option);
@@ -52,6 +53,8 @@ void Outputs::try_all(const Options& options) {
       throw UsageError(fmt::format("{} and {} are both {}; give each its own file", other.name,
                                    output.name, path == "-" ? "standard output" : path));
     }
+    check_output_format(output,
+                        output.key == "report" ? Content::kText : task.content_of(output.key));
     // A file is opened again when there is something to write, so that a run killed before then
     // leaves no temporary behind. A pipe must stay open, or its reader would see the end.
     OutputFile trial(path);

@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
+#include "src/tasks/run/definition.hpp"
 #include "tgc/io.hpp"
-#include "tgc/task.hpp"
 
 namespace tgc::tasks {
 
@@ -14,9 +14,9 @@ class Outputs {
  public:
   explicit Outputs(Listener& listener) : listener_(&listener) {}
 
-  /// Throws UsageError when an output is also an input or another output, and ResourceError when
-  /// one cannot be written.
-  void try_all(const Options& options);
+  /// Throws UsageError when an output is also an input or another output, or is named for a format
+  /// that cannot hold it, and ResourceError when one cannot be written.
+  void try_all(const Definition& task);
 
   /// The file of the output option whose path this is.
   OutputFile& operator[](const std::string& path);

@@ -58,7 +58,8 @@ TEST_F(TgcFile, AHeaderIsNotBelieved) {
     graph_of(bytes);
   };
   using Header = io::TgcHeader;
-  EXPECT_THAT([&] { open_with(&Header::version, 2); }, refuses_with("has version 2"));
+  EXPECT_THAT([&] { open_with(&Header::version, 3); }, refuses_with("has version 3"));
+  EXPECT_THAT([&] { open_with(&Header::version, 2); }, refuses_with("lacks its sides"));
   EXPECT_THAT([&] { open_with(&Header::flags, 4); }, refuses_with("out of range"));
   EXPECT_THAT([&] { open_with(&Header::nodes, kMaxNodes); }, refuses_with("cut off"));
   EXPECT_THAT([&] { open_with(&Header::edges, kMaxEdges); }, refuses_with("cut off"));

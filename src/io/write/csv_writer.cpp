@@ -6,7 +6,6 @@
 #include <iterator>
 
 #include "src/io/bytes/text.hpp"
-#include "tgc/error.hpp"
 #include "tgc/io.hpp"
 
 namespace tgc {
@@ -20,11 +19,6 @@ bool needs_csv_quotes(std::string_view field) {
   };
   return field[0] == '#' || field[0] == '%' || field[0] == ' ' || field.back() == ' ' ||
          std::ranges::any_of(field, is_special);
-}
-
-void check_written_count(std::string_view what, std::size_t given, Offset wanted) {
-  if (static_cast<Offset>(given) == wanted) return;
-  throw UsageError(fmt::format("expected {} {}, got {}", wanted, what, given));
 }
 
 }  // namespace
@@ -79,44 +73,6 @@ void CsvWriter::end_row() {
   file_->write(row_);
   row_.clear();
   row_started_ = false;
-}
-
-void write_graph(CsvWriter& out, const Graph& graph, const NodeNames& names) {
-  check_written_count("names", names.size(), graph.nodes());
-  const bool weighted = !graph.weights().empty();
-  const auto write_row = [&](Node low, Node high, double weight) {
-    out.text(names[low]).text(names[high]);
-    if (weighted) out.number(weight);
-    out.end_row();
-  };
-  out.text("source").text("target");
-  if (weighted) out.text("weight");
-  out.end_row();
-  graph.for_each_edge(write_row);
-  for (Node node = 0; node < graph.nodes(); ++node) {
-    if (graph.neighbours(node).empty()) write_row(node, node, 0);
-  }
-}
-
-void write_labels(CsvWriter& out, const Labels& labels, const NodeNames& names) {
-  check_written_count("labels", labels.of_node.size(), names.size());
-  out.text("node").text("label").end_row();
-  for (Node node = 0; node < names.size(); ++node) {
-    if (labels.of_node[node] == kUnlabelled) continue;
-    out.text(names[node]).text(labels.classes.at(labels.of_node[node])).end_row();
-  }
-}
-
-void write_flows(CsvWriter& out, const Graph& graph, const NodeNames& names,
-                 std::span<const double> flows) {
-  check_written_count("names", names.size(), graph.nodes());
-  check_written_count("flows", flows.size(), graph.edges());
-  out.text("source").text("target").text("flow").end_row();
-  std::size_t edge = 0;
-  graph.for_each_edge([&](Node low, Node high, double /*weight*/) {
-    const double flow = flows[edge++];
-    if (flow != 0) out.text(names[low]).text(names[high]).number(flow).end_row();
-  });
 }
 
 }  // namespace tgc
