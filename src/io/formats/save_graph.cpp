@@ -19,6 +19,9 @@ namespace {
 
 using Warnings = std::vector<std::string>;
 
+/// With fewer columns, an array of edges could also be one with a row for each edge.
+constexpr Offset kFewestArrayEdges = 4;
+
 bool is_numbered_from(Node first, const NodeNames& names) {
   for (Node node = 0; node < names.size(); ++node) {
     if (io::parse_small_id(names[node]) != std::int64_t{first} + node) return false;
@@ -81,14 +84,14 @@ Warnings save_metis(OutputFile& file, const NamedGraph& named) {
   return warnings;
 }
 
-/// The nodes' ids, unless one is no integer that a Number holds exactly.
+/// The nodes' ids, unless one is negative or is no integer that a Number holds exactly.
 template <class Number>
 std::optional<std::vector<Number>> numeric_ids(const NodeNames& names) {
   constexpr std::int64_t kExact = std::int64_t{1} << 53;
   std::vector<Number> ids(names.size());
   for (Node node = 0; node < names.size(); ++node) {
     const auto id = io::parse_long_id(names[node]);
-    if (!id || (std::is_floating_point_v<Number> && (*id > kExact || *id < -kExact))) return {};
+    if (!id || *id < 0 || (std::is_floating_point_v<Number> && *id > kExact)) return {};
     ids[node] = static_cast<Number>(*id);
   }
   return ids;
@@ -138,7 +141,7 @@ std::vector<std::string> save_graph(OutputFile& file, const NamedGraph& graph,
   if (format == "mtx" || format == "npz") return save_matrix(file, graph, format);
   if (format == "metis") return save_metis(file, graph);
   if (format == "npy") {
-    const io::EdgeRows edges(graph.graph, graph.names);
+    const io::EdgeRows edges(graph.graph, graph.names, kFewestArrayEdges);
     return edges.weighted() ? save_edge_array<double>(file, edges, graph.names)
                             : save_edge_array<std::int64_t>(file, edges, graph.names);
   }

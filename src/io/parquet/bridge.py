@@ -9,10 +9,12 @@ import json
 import os
 import struct
 import sys
+import threading
 from array import array
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 SOCKET, FIRST_PART = 3, b"/dev/fd/4"
@@ -21,12 +23,16 @@ OLDEST_PYARROW = 14
 BATCH_CELLS = 1 << 17
 FEWEST_BATCH_ROWS = 1024  # For wide tables, in which each column of a batch has a fixed cost.
 READ_AHEAD_BYTES = 1 << 16  # For each column. Without a limit, Arrow loads a whole row group.
+# A thread opens the file anew for each run of row groups. A few runs each even out their loads.
+RUNS_FOR_A_THREAD = 8
 
 # pyarrow loads these if it can. They take most of its time to start, and none is needed here.
-UNUSED_MODULES = ["pandas", *(f"pyarrow._{name}" for name in ("azurefs", "gcsfs", "hdfs", "s3fs"))]
+UNUSED_MODULES = ["cloudpickle", "pandas"]
+UNUSED_MODULES += [f"pyarrow._{name}" for name in ("azurefs", "gcsfs", "hdfs", "s3fs")]
 
 requests = os.fdopen(SOCKET, "rb", closefd=False)
 replies = os.fdopen(SOCKET, "wb", closefd=False)
+replying = threading.Lock()
 pa: Any = None
 pq: Any = None
 
@@ -51,10 +57,25 @@ def numbers(*values: int) -> bytes:
 
 
 def reply(frames: Iterable[Any] = (), error: str = "") -> None:
-    for frame in (os.fsencode(error), *frames):
-        replies.write(numbers(len(frame)))
-        replies.write(frame)
-    replies.flush()
+    with replying:
+        for frame in (os.fsencode(error), *frames):
+            replies.write(numbers(len(frame)))
+            replies.write(frame)
+        replies.flush()
+
+
+def run_to_the_end(work: Callable[[], None]) -> None:
+    """A failure in any thread ends the process. The library shows the last line that it prints."""
+    try:
+        try:
+            return work()
+        except InputError as error:
+            reply(error=f"I{error}")
+        except MemoryError:
+            reply(error="M")
+    except Exception as error:
+        print(f"{type(error).__name__}:", *str(error).split(), flush=True)
+    os._exit(1)
 
 
 def load_pyarrow() -> None:
@@ -72,6 +93,7 @@ def load_pyarrow() -> None:
         raise ImportError(f"pyarrow {pa.__version__} is older than version {OLDEST_PYARROW}")
 
 
+@cache
 def family_of(kind: Any) -> str | None:
     """What all parts must agree on. It is None for a type that has no spelling in a table."""
     if pa.types.is_dictionary(kind):
@@ -158,9 +180,10 @@ class Part:
         with self.opened() as file:
             schema, footer = file.schema_arrow, file.metadata
             self.rows: int = footer.num_rows
-            groups = [footer.row_group(at).num_rows for at in range(footer.num_row_groups)]
-            if sum(groups) != self.rows or min(groups, default=0) < 0:
+            self.groups = [footer.row_group(at).num_rows for at in range(footer.num_row_groups)]
+            if sum(self.groups) != self.rows or min(self.groups, default=0) < 0:
                 raise ValueError("its counts of rows disagree")
+        self.rows_before = 0  # In the other parts.
         columns = self.with_index_first(schema)
         for name in os.fsdecode(path[len(folder) :]).split("/")[:-1]:
             if "=" in name:
@@ -213,15 +236,26 @@ class Part:
             message = f"{self.path}: the Parquet file is cut off or corrupt: {cause}"
             raise InputError(message) from error
 
-    def batches(self, keys: Sequence[Key], rows: int) -> Iterator[tuple[int, list[Any]]]:
+    def runs(self, rows: int) -> Iterator[range]:
+        """All row groups, in runs that end as soon as they have that many rows."""
+        start = held = 0
+        for end, count in enumerate(self.groups, 1):
+            held += count
+            if held >= rows or (held and end == len(self.groups)):
+                yield range(start, end)
+                start, held = end, 0
+
+    def batches(
+        self, keys: Sequence[Key], rows: int, run: range, threaded: bool = False
+    ) -> Iterator[tuple[int, list[Any]]]:
         """The first row of each batch, and its arrays."""
         columns = [self.columns[key] for key in keys]
         names = list(dict.fromkeys(column.stored[0] for column in columns if column.stored))
-        done = 0
+        done, end = sum(self.groups[: run.start]), sum(self.groups[: run.stop])
         with self.opened() as file:
-            for batch in file.iter_batches(rows, columns=names, use_threads=False):
+            for batch in file.iter_batches(rows, list(run), names, use_threads=threaded):
                 count = batch.num_rows
-                if done + count > self.rows:
+                if done + count > end:
                     raise ValueError("it has more rows than its footer says")
                 stored = dict(zip(keys_of(batch.schema.names), batch.columns, strict=True))
                 arrays = [
@@ -235,7 +269,7 @@ class Part:
                 if count:
                     yield done, arrays
                 done += count
-            if done < self.rows:
+            if done < end:
                 raise ValueError("it has fewer rows than its footer says")
 
 
@@ -244,7 +278,10 @@ class Table:
 
     def __init__(self, parts: list[Part]) -> None:
         self.parts = [part for part in parts if part.rows] or parts[:1]
-        self.rows = sum(part.rows for part in self.parts)
+        self.rows = 0
+        for part in self.parts:
+            part.rows_before = self.rows
+            self.rows += part.rows
         self.drop_row_numbers()
         self.keys = list(self.parts[0].columns)
         self.families = {key: self.agreed_family(key) for key in self.keys}
@@ -258,12 +295,10 @@ class Table:
 
     def drop_row_numbers(self) -> None:
         """An unnamed index is no column if it only counts the rows, of each part or of all."""
-        before = 0
         for part in self.parts:
-            counts = range(part.rows), range(before, before + part.rows)
+            counts = range(part.rows), range(part.rows_before, part.rows_before + part.rows)
             if UNNAMED_INDEX in part.columns and part.columns[UNNAMED_INDEX].counted not in counts:
                 return
-            before += part.rows
         for part in self.parts:
             part.columns.pop(UNNAMED_INDEX, None)
 
@@ -288,26 +323,30 @@ class Table:
                 )
         return agreed
 
+    def first_rows(self, keys: Sequence[Key], most: int) -> Iterator[tuple[Part, int, list[Any]]]:
+        for part in self.parts:
+            if (wanted := min(most - part.rows_before, part.rows)) <= 0:
+                return
+            for first, arrays in part.batches(keys, wanted, next(part.runs(wanted))):
+                yield part, first, [values[: wanted - first] for values in arrays]
+                if first + len(arrays[0]) >= wanted:
+                    break
+
     def send_head(self, most: int) -> None:
         readable = [key for key in self.keys if key not in self.faults]
-        head: list[tuple[Part, int, dict[Key, Any]]] = []
-        rows = 0
-        for part in self.parts:
-            for first, arrays in part.batches(readable, most) if rows < most and part.rows else ():
-                count = min(most - rows, part.rows - first, *map(len, arrays), most)
-                head.append(
-                    (part, count, {k: a[:count] for k, a in zip(readable, arrays, strict=True)})
-                )
-                if (rows := rows + count) == most:
-                    break
-        for key in readable:
+        head = list(self.first_rows(readable, most if readable else 0))
+        for at, key in enumerate(readable):
             if self.families[key] == "lists":
-                self.measure_lists(key, [arrays[key] for _, _, arrays in head])
-        widths = [self.widths.get(key, 0) for key in self.keys]
-        reply([numbers(self.rows, rows), numbers(*widths), *(t.encode() for t, _ in self.keys)])
-        for part, count, found in head:
-            found |= {key: pa.repeat(f"<{fault}>", count) for key, fault in self.faults.items()}
-            self.send_batch(part, 0, self.keys, [found[key] for key in self.keys])
+                self.measure_lists(key, [arrays[at] for _, _, arrays in head])
+        sizes = numbers(self.rows, sum(len(arrays[0]) for _, _, arrays in head))
+        widths = numbers(*(self.widths.get(key, 0) for key in self.keys))
+        reply([sizes, widths, *(title.encode() for title, _ in self.keys)])
+        for part, first, arrays in head:
+            found = dict(zip(readable, arrays, strict=True))
+            found |= {
+                key: pa.repeat(f"<{why}>", len(arrays[0])) for key, why in self.faults.items()
+            }
+            self.send_batch(part, first, self.keys, [found[key] for key in self.keys])
 
     def measure_lists(self, key: Key, arrays: list[Any]) -> None:
         lengths = {len(row) for values in arrays for row in values if row.is_valid}
@@ -335,13 +374,13 @@ class Table:
         return plain(lists.values[ends[0] : ends[-1]])
 
     def send_batch(self, part: Part, first: int, keys: Sequence[Key], arrays: list[Any]) -> None:
-        frames = [numbers(len(arrays[0]))]
+        frames = [numbers(part.rows_before + first, len(arrays[0]))]
         for key, values in zip(keys, arrays, strict=True):
             listed = key in self.widths
             frames += frames_of(self.flattened(part, first, key, values) if listed else values)
         reply(frames)
 
-    def send_rows(self, path: str, keys: Sequence[Key]) -> None:
+    def send_rows(self, path: str, keys: Sequence[Key], threads: int, in_order: bool) -> None:
         for key in keys:
             if key in self.faults:
                 raise InputError(
@@ -349,9 +388,27 @@ class Table:
                 )
         cells = sum(self.widths.get(key, 1) for key in keys)
         rows = max(BATCH_CELLS // cells, FEWEST_BATCH_ROWS)
-        for part in self.parts:
-            for first, arrays in part.batches(keys, rows) if part.rows else ():
-                self.send_batch(part, first, keys, arrays)
+        run_rows = self.rows if in_order else self.rows // (threads * RUNS_FOR_A_THREAD)
+        runs = deque((part, run) for part in self.parts for run in part.runs(max(run_rows, rows)))
+        workers = 1 if in_order else min(threads, len(runs))
+        pa.set_cpu_count(threads)
+
+        def work() -> None:
+            while True:
+                try:
+                    part, run = runs.popleft()
+                except IndexError:
+                    return
+                # With threads to spare, Arrow decodes the columns side by side.
+                for first, arrays in part.batches(keys, rows, run, workers < threads):
+                    self.send_batch(part, first, keys, arrays)
+
+        others = [threading.Thread(target=run_to_the_end, args=[work]) for _ in range(workers - 1)]
+        for thread in others:
+            thread.start()
+        work()
+        for thread in others:
+            thread.join()
         reply()
 
 
@@ -362,7 +419,9 @@ def read() -> None:
     if not table.keys:
         raise InputError(f"{os.fsdecode(path)}: the table has no columns")
     table.send_head(head_rows)
-    table.send_rows(os.fsdecode(path), [table.keys[at] for at in receive_numbers()])
+    threads, in_order = receive_numbers()
+    keys = [table.keys[at] for at in receive_numbers()]
+    table.send_rows(os.fsdecode(path), keys, threads, bool(in_order))
 
 
 class Written(list[bytes]):
@@ -395,14 +454,9 @@ def write() -> None:
 def main() -> None:
     load_pyarrow()
     reply()
-    try:
-        {b"read": read, b"write": write}[receive()]()
-    except InputError as error:
-        reply(error=f"I{error}")
-    except MemoryError:
-        reply(error="M")
+    {b"read": read, b"write": write}[receive()]()
     os._exit(0)
 
 
 if __name__ == "__main__":
-    main()
+    run_to_the_end(main)

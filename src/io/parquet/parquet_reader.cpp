@@ -1,13 +1,14 @@
 // A Parquet file, or a folder of them, as a ColumnSource.
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <omp.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cmath>
 #include <exception>
+#include <map>
 #include <mutex>
 #include <system_error>
 
@@ -18,6 +19,9 @@
 
 namespace tgc::io {
 namespace {
+
+/// Each holds a page of every column, and more would only wait for the socket.
+constexpr int kMostDecoders = 8;
 
 /// A Parquet file is read from its end, so what comes from a pipe or from gzip is kept in memory.
 Descriptor seekable_file(InputFile& file) {
@@ -38,18 +42,6 @@ Descriptor seekable_file(InputFile& file) {
     piece.erase(0, written);
   }
   return copy;
-}
-
-/// As pandas writes it, so NaN is empty too.
-std::string head_cell(const BatchColumn& column, std::size_t row) {
-  const auto spell = [row](const auto& values) {
-    const auto value = values[row];
-    if constexpr (std::is_floating_point_v<decltype(value)>) {
-      if (std::isnan(value)) return std::string();
-    }
-    return fmt::to_string(value);
-  };
-  return column.has(row) ? std::visit(spell, column.values) : std::string();
 }
 
 class ParquetSource final : public ColumnSource {
@@ -74,32 +66,34 @@ class ParquetSource final : public ColumnSource {
 
   void for_each(std::span<const std::size_t> places, bool side_by_side,
                 const std::function<void(const ColumnBatch&)>& visit) override {
+    const std::int64_t threads = std::min(omp_get_max_threads(), kMostDecoders);
+    process_.value().send_numbers(std::array{threads, std::int64_t{side_by_side ? 0 : 1}});
     const Request request = ask_for(places);
     std::mutex mutex;
     std::exception_ptr failure;
-    std::int64_t failed_row = 0;
+    // After a visit has failed, the rows before its batch may still hold an earlier fault.
+    std::int64_t end = rows_;
     // Threads take turns to receive, so that the child's decoding overlaps their visits.
 #pragma omp parallel if (side_by_side && rows_ > std::ssize(head_.rows))
     {
       ReceivedBatch received;
       std::unique_lock lock(mutex);
-      while (!failure && rows_read_ < rows_) {
-        const std::int64_t first_row = rows_read_;
+      while (first_missing_ < end) {
+        std::int64_t failed_row = -1;  // A failure to receive ends everything.
         try {
-          const std::int64_t count = received.receive(*process_, request.widths);
-          process_->expect(count <= rows_ - first_row);
-          rows_read_ += count;
-          if (rows_read_ == rows_) process_->await_reply();
-          report_progress();
+          ColumnBatch batch = received.receive(*process_, request.widths);
+          count_in(batch);
+          if (batch.first_row >= end) continue;
           lock.unlock();
-          visit({first_row, count, received.columns(request.places)});
+          failed_row = batch.first_row;
+          batch.columns = received.columns(request.places);
+          visit(batch);
           lock.lock();
         } catch (...) {
           if (!lock.owns_lock()) lock.lock();
-          if (!failure || first_row < failed_row) {
-            failure = std::current_exception();
-            failed_row = first_row;
-          }
+          if (failed_row >= end) continue;
+          failure = std::current_exception();
+          end = failed_row;
         }
       }
     }
@@ -115,6 +109,15 @@ class ParquetSource final : public ColumnSource {
 
   void report_progress() const {
     if (progress_) progress_(rows_read_ / std::max(static_cast<double>(rows_), 1.0));
+  }
+
+  void count_in(const ColumnBatch& batch) {
+    process_->expect(batch.first_row >= first_missing_ && batch.rows <= rows_ - batch.first_row);
+    rows_read_ += batch.rows;
+    early_.emplace(batch.first_row, batch.rows);
+    while (const auto next = early_.extract(first_missing_)) first_missing_ += next.mapped();
+    if (first_missing_ == rows_) process_->await_reply();
+    report_progress();
   }
 
   void receive_head() {
@@ -136,12 +139,13 @@ class ParquetSource final : public ColumnSource {
       }
     }
     ReceivedBatch received;
+    std::string room;
     while (std::ssize(head_.rows) < sizes.as<std::int64_t>()[1]) {
-      const std::int64_t count = received.receive(*process_, widths_);
+      const std::int64_t count = received.receive(*process_, widths_).rows;
       const std::vector<BatchColumn> columns = received.columns(places_);
       for (std::int64_t row = 0; row < count; ++row) {
         std::vector<std::string>& cells = head_.rows.emplace_back();
-        for (const BatchColumn& column : columns) cells.push_back(head_cell(column, row));
+        for (const BatchColumn& column : columns) cells.emplace_back(cell_text(column, row, room));
       }
     }
   }
@@ -160,7 +164,7 @@ class ParquetSource final : public ColumnSource {
       }
       request.places.push_back({*sent_as[array], item});
     }
-    process_.value().send_numbers(arrays);
+    process_->send_numbers(arrays);
     return request;
   }
 
@@ -168,8 +172,10 @@ class ParquetSource final : public ColumnSource {
   std::int64_t parts_;
   std::int64_t rows_ = 0;
   std::int64_t rows_read_ = 0;
-  std::vector<std::size_t> widths_;  ///< Of each of the file's arrays.
-  std::vector<ArrayPlace> places_;   ///< Of each column.
+  std::int64_t first_missing_ = 0;
+  std::map<std::int64_t, std::int64_t> early_;  ///< The first row and size of batches beyond it.
+  std::vector<std::size_t> widths_;             ///< Of each of the file's arrays.
+  std::vector<ArrayPlace> places_;              ///< Of each column.
   std::function<void(double)> progress_;
   std::optional<ArrowProcess> process_;
 };

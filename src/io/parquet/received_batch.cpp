@@ -15,7 +15,7 @@ bool are_text_offsets(std::span<const Start> starts, std::size_t bytes) {
 
 }  // namespace
 
-std::int64_t ReceivedBatch::receive(ArrowProcess& process, std::span<const std::size_t> widths) {
+ColumnBatch ReceivedBatch::receive(ArrowProcess& process, std::span<const std::size_t> widths) {
   Frame frame;
   const auto receive_numbers = [&](std::size_t count) {
     process.receive(frame);
@@ -23,7 +23,9 @@ std::int64_t ReceivedBatch::receive(ArrowProcess& process, std::span<const std::
     return frame.as<std::int64_t>();
   };
   process.await_reply();
-  rows_ = receive_numbers(1)[0];
+  const auto place = receive_numbers(2);
+  ColumnBatch batch{place[0], place[1], {}};
+  rows_ = batch.rows;
   process.expect(rows_ > 0);
   arrays_.resize(widths.size());
   for (std::size_t at = 0; at < widths.size(); ++at) {
@@ -45,7 +47,7 @@ std::int64_t ReceivedBatch::receive(ArrowProcess& process, std::span<const std::
                        ? are_text_offsets(array.numbers.as<std::int32_t>(), bytes)
                        : are_text_offsets(array.numbers.as<std::int64_t>(), bytes));
   }
-  return static_cast<std::int64_t>(rows_);
+  return batch;
 }
 
 template <class Item>

@@ -17,8 +17,8 @@ struct ArrayPlace {
 /// Its storage serves one batch after another.
 class ReceivedBatch {
  public:
-  /// `widths` has the values in a row of each array. Returns the number of rows.
-  std::int64_t receive(ArrowProcess& process, std::span<const std::size_t> widths);
+  /// `widths` has the values in a row of each array. Returns a batch with no columns yet.
+  ColumnBatch receive(ArrowProcess& process, std::span<const std::size_t> widths);
 
   /// The columns last until the next call of either function.
   std::vector<BatchColumn> columns(std::span<const ArrayPlace> places);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "tgc/error.hpp"
@@ -42,9 +43,11 @@ void check_names_fit(const Graph& graph, const NodeNames& names) {
   }
 }
 
-EdgeRows::EdgeRows(const Graph& graph, const NodeNames& names) : graph_(&graph), names_(&names) {
+EdgeRows::EdgeRows(const Graph& graph, const NodeNames& names, Offset fewest)
+    : graph_(&graph), names_(&names) {
   check_names_fit(graph, names);
   for (Node node = 0; node < graph.nodes(); ++node) isolated_ += graph.neighbours(node).empty();
+  padding_ = std::max<Offset>(fewest - size(), 0);
   if (names.bipartite() && isolated_ > 0 && names.side(0) == names.side(names.size() - 1)) {
     throw InputError("an edge list cannot hold a bipartite graph with an empty side; use .tgc");
   }
@@ -53,16 +56,14 @@ EdgeRows::EdgeRows(const Graph& graph, const NodeNames& names) : graph_(&graph),
 void EdgeRows::for_each(const std::function<void(Node, Node, double)>& visit) const {
   graph_->for_each_edge(std::cref(visit));
   const Node first_target = names_->of_side(NodeSide::kSource).size();
+  const auto mention = [&](Node node) {
+    if (!names_->bipartite()) return visit(node, node, 0);
+    node < first_target ? visit(node, first_target, 0) : visit(0, node, 0);
+  };
   for (Node node = 0; node < graph_->nodes(); ++node) {
-    if (!graph_->neighbours(node).empty()) continue;
-    if (!names_->bipartite()) {
-      visit(node, node, 0);
-    } else if (node < first_target) {
-      visit(node, first_target, 0);
-    } else {
-      visit(0, node, 0);
-    }
+    if (graph_->neighbours(node).empty()) mention(node);
   }
+  for (Offset row = 0; row < padding_; ++row) mention(0);
 }
 
 void write_graph(TableWriter& out, const Graph& graph, const NodeNames& names) {

@@ -16,13 +16,13 @@ bool joins_two_sides(const Graph& graph, Node sources);
 /// That is a self loop, or in a bipartite graph a pair with the first node of the other side.
 class EdgeRows {
  public:
-  /// Both must outlive it.
-  EdgeRows(const Graph& graph, const NodeNames& names);
+  /// Both must outlive it. Such rows of the first node make up any shortfall from `fewest`.
+  EdgeRows(const Graph& graph, const NodeNames& names, Offset fewest = 0);
 
-  [[nodiscard]] Offset size() const { return graph_->edges() + isolated_; }
+  [[nodiscard]] Offset size() const { return graph_->edges() + isolated_ + padding_; }
   /// Whether the rows need their weights.
   [[nodiscard]] bool weighted() const {
-    return !graph_->weights().empty() || (names_->bipartite() && isolated_ > 0);
+    return !graph_->weights().empty() || (names_->bipartite() && size() > graph_->edges());
   }
   void for_each(const std::function<void(Node source, Node target, double weight)>& visit) const;
 
@@ -30,6 +30,7 @@ class EdgeRows {
   const Graph* graph_;
   const NodeNames* names_;
   Node isolated_ = 0;
+  Offset padding_ = 0;
 };
 
 void write_graph(TableWriter& out, const Graph& graph, const NodeNames& names);
