@@ -1,12 +1,14 @@
 """Times reading a graph with tgc and with pandas and SciPy, as a Markdown table.
 
 The graph is `tgc generate blocks` with its rows shuffled. Each run is a process of its own on a
-cached file, and the best of --repeats counts. Needs pandas and SciPy; pyarrow is used if present.
+cached file, and the best of --repeats counts. Needs pandas and SciPy. With pyarrow, it also times
+the same rows as Parquet, written with pyarrow's defaults.
 """
 
 import argparse
 import importlib.util
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -33,6 +35,13 @@ peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 print(json.dumps([seconds, peak, (graph.nnz - int(np.count_nonzero(graph.diagonal()))) // 2]))
 """
 
+# In a process of its own, since a child inherits its parent's peak of memory.
+TO_PARQUET = """
+import sys
+from pyarrow import csv, parquet
+parquet.write_table(csv.read_csv(sys.argv[1]), sys.argv[2])
+"""
+
 Run = tuple[float, float, int]  # Seconds, peak bytes, edges.
 
 
@@ -43,14 +52,15 @@ def output_of(*command: object) -> str:
     ).stdout
 
 
-def make_csv(path: Path, edges: int, weighted: bool) -> None:
+def make_csv(path: Path, edges: int, weighted: bool, text_ids: bool) -> None:
     """Writes a graph of mean degree 20, unless it is there."""
     if path.exists():
         return
     weight = ' "," (int(rand() * 9999) + 1) / 10000' if weighted else ""
+    ids = '"user_" $1 ",user_" $2' if text_ids else "$0"
     script = f"""set -o pipefail; echo source,target{",weight" * weighted} > "$1"
         "$0" generate blocks --size {edges // 10} --degree 20 -q | tail -n +2 |
-        shuf | awk '{{ print $0{weight} }}' >> "$1" """
+        shuf | awk -F, '{{ print {ids}{weight} }}' >> "$1" """
     output_of("bash", "-c", script, TGC, path)
 
 
@@ -70,23 +80,30 @@ def run_peer(path: Path, engine: str) -> Run:
 
 def measure(folder: Path, options: argparse.Namespace) -> None:
     """Prints the table."""
-    stem = f"{options.edges}{'-weighted' * options.weighted}"
+    stem = f"{options.edges}{'-weighted' * options.weighted}{'-text' * options.text_ids}"
     csv, tenth = folder / f"{stem}.csv", folder / f"{stem}-tenth.csv"
-    make_csv(csv, options.edges, options.weighted)
-    make_csv(tenth, options.edges // 10, options.weighted)
+    make_csv(csv, options.edges, options.weighted, options.text_ids)
+    make_csv(tenth, options.edges // 10, options.weighted, options.text_ids)
     files = [csv.with_suffix(f".{ending}") for ending in options.formats]
     for path in files:
         if not path.exists():
             output_of(TGC, "graph", csv, "-o", path, "-q")
 
+    has_pyarrow = importlib.util.find_spec("pyarrow") is not None
+    parquet = folder / f"{stem}-shuffled.parquet"
+    if has_pyarrow and not parquet.exists():
+        output_of(sys.executable, "-c", TO_PARQUET, csv, parquet)
+
     runs: dict[str, list[Run]] = {}
-    engines = ["c", *(["pyarrow"] if importlib.util.find_spec("pyarrow") else [])]
+    engines = [] if options.no_peer or options.text_ids else ["c", *["pyarrow"] * has_pyarrow]
     for _ in range(options.repeats):
         runs.setdefault("tgc, CSV", []).append(run_tgc(csv))
         runs.setdefault("tgc, CSV of a tenth the size", []).append(run_tgc(tenth))
+        if has_pyarrow:
+            runs.setdefault("tgc, Parquet", []).append(run_tgc(parquet))
         for ending, path in zip(options.formats, files, strict=True):
             runs.setdefault(f"tgc, `.{ending}`", []).append(run_tgc(path))
-        for engine in [] if options.no_peer else engines:
+        for engine in engines:
             runs.setdefault(f"pandas ({engine}) and SciPy", []).append(run_peer(csv, engine))
 
     print("| Reader | Edges | Seconds | Against tgc's CSV | Peak MB |\n|---|---|---|---|---|")
@@ -102,11 +119,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--edges", type=int, default=20_000_000)
     parser.add_argument("--weighted", action="store_true")
+    parser.add_argument("--text-ids", action="store_true", help="ids such as user_7; no peers")
     parser.add_argument("--formats", nargs="*", default=["tgc"], help="endings to convert to")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--no-peer", action="store_true", help="skip pandas and SciPy")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the files for the next run")
     options = parser.parse_args()
+    os.environ.setdefault("TGC_PYTHON", sys.executable)
     with tempfile.TemporaryDirectory() as scratch:
         measure(options.keep or Path(scratch), options)
 
