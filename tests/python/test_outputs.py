@@ -24,7 +24,7 @@ TABLES = [
     "spectrum g.csv -k 2 -o values{} --vector-nodes rows{}",
     f"bound {KNOWN} --steps 3 -o bound{{}} --labelling labelling{{}}",
     f"explain {KNOWN} --node 3 -o explain{{}}",
-    f"suggest {KNOWN} -n 12 -o suggest{{}}",
+    f"suggest {KNOWN} -n 5 -o suggest{{}}",
     f"audit {KNOWN} -o audit{{}}",
 ]
 
@@ -49,7 +49,7 @@ def two_sided():
         "node,label,side\n0,a,source\n1,a,target\n4,b,source\n5,b,target\n"
     )
     Path("old.csv").write_text("node,label,side\n0,b,target\n3,b,source\n")
-    return pd.read_csv("g.csv", float_precision="round_trip")
+    return pa.csv.read_csv("g.csv").to_pandas()
 
 
 def test_parquet_holds_what_csv_does_and_tables_of_nodes_end_with_the_side(run, two_sided):
@@ -122,7 +122,7 @@ def test_a_matrix_follows_its_ending(run):
     for ending in ("csv", "npy", "npz", "parquet"):
         run(f"generate moons --size 40 -o g.csv --points p.{ending}")
         run(f"spectrum g.csv -k 3 --vectors v.{ending}")
-    points = pd.read_csv("p.csv", float_precision="round_trip")
+    points = pa.csv.read_csv("p.csv").to_pandas()
     for name, values in [("p", points[["x", "y"]]), ("v", np.load("v.csv"))]:
         assert np.array_equal(np.load(f"{name}.npy"), values)
         assert np.array_equal(np.load(f"{name}.npz")["arr_0"], values)

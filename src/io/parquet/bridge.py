@@ -5,6 +5,7 @@ starts with a frame that is empty, or else holds a letter for the kind of error 
 An array travels as Arrow's own buffers: the validity bits, any offsets, and the values.
 """
 
+import gc
 import json
 import os
 import struct
@@ -81,6 +82,7 @@ def run_to_the_end(work: Callable[[], None]) -> None:
 def load_pyarrow() -> None:
     global pa, pq
     with_numpy = "numpy" in sys.argv
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # The others keep more.
     sys.modules.update(dict.fromkeys(UNUSED_MODULES + ["numpy"] * (not with_numpy)))  # type: ignore[arg-type]
     try:
         import pyarrow as pa
@@ -452,7 +454,10 @@ def write() -> None:
 
 
 def main() -> None:
+    gc.disable()  # Imports make many objects, and no garbage.
     load_pyarrow()
+    gc.freeze()
+    gc.enable()
     reply()
     {b"read": read, b"write": write}[receive()]()
     os._exit(0)
