@@ -96,6 +96,8 @@ def test_a_folder_is_one_table_with_a_column_for_each_partition(run):
     assert f"{odd}: the column 'source' holds string" in run("graph g", 3)
     save({"source": [3], "to": [4]}, odd)
     assert f"{odd}: its columns are" in run("graph g", 3)
+    Path("g/weight=0.5/part-0.parquet").write_bytes(b"PAR")
+    assert "part-0.parquet: this part is cut off" in run("graph g", 3)
 
 
 @pytest.mark.parametrize(

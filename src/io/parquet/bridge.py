@@ -19,7 +19,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 SOCKET, FIRST_PART = 3, b"/dev/fd/4"
-OLDEST_PYARROW = 14
+OLDEST_PYARROW = 15  # The first that checks the pages' checksums.
 # The cells of a batch. It then fits in a core's cache, and Python's share of the time is small.
 BATCH_CELLS = 1 << 17
 FEWEST_BATCH_ROWS = 1024  # For wide tables, in which each column of a batch has a fixed cost.
@@ -121,6 +121,8 @@ def family_of(kind: Any) -> str | None:
 def plain(values: Any) -> Any:
     """As numbers or as text. Only the rarer types need a cast, which loads pyarrow.compute."""
     kind = values.type
+    if pa.types.is_integer(kind) or pa.types.is_float32(kind) or pa.types.is_float64(kind):
+        return values
     if pa.types.is_dictionary(kind):
         return plain(values.dictionary_decode())
     if family_of(kind) == "UUIDs":
@@ -134,7 +136,7 @@ def plain(values: Any) -> Any:
     if pa.types.is_timestamp(kind):
         values = values.view(pa.timestamp(kind.unit))  # In UTC, which needs no table of zones.
     as_it_is = str(kind) in ("string", "large_string", "binary", "large_binary")
-    if as_it_is or family_of(kind) in ("integers", "floats", "lists"):
+    if as_it_is or family_of(kind) == "lists":
         return values
     return values.cast(pa.binary() if family_of(kind) == "text" else pa.string())
 
@@ -199,7 +201,8 @@ class Part:
         self.columns = dict(zip(titles, (column for _, column in columns), strict=True))
 
     def with_index_first(self, schema: Any) -> list[tuple[str, Column]]:
-        rest = {key: Column(schema.types[at], key) for at, key in enumerate(keys_of(schema.names))}
+        fields = zip(keys_of(schema.names), schema.types, strict=True)
+        rest = {key: Column(kind, key) for key, kind in fields}
         first = []
         levels = [name for name in schema.names if name.startswith("__index_level_")]
         # Other programs pass on pandas' notes without keeping them true.

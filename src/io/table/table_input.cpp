@@ -6,6 +6,7 @@
 #include "src/io/bytes/folder.hpp"
 #include "src/io/bytes/npy.hpp"
 #include "src/io/bytes/record.hpp"
+#include "src/io/bytes/text.hpp"
 
 namespace tgc::io {
 namespace {
@@ -57,7 +58,9 @@ TableInput::TableInput(std::unique_ptr<ColumnSource> columns)
 
 void TableInput::open(InputFile file) {
   if (file.peek(kParquetStart.size()) == kParquetStart) {
-    columns_ = open_parquet(path_, std::move(file), std::span(parts_).subspan(leading_), progress_);
+    // Even a part with no rows has the signature.
+    if (leading_ > 0) fail_in(parts_[0], "this part is cut off, or is not Parquet as others are");
+    columns_ = open_parquet(path_, std::move(file), parts_, progress_);
   } else if (parts_.size() == 1 && file.peek(kNpyMagic.size()) == kNpyMagic) {
     columns_ = array_columns(NpyArray(file.read_all(), path_), false, progress_);
   } else {
