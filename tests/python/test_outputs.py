@@ -18,7 +18,7 @@ from scipy import sparse
 KNOWN = "g.csv --labels known.csv"
 # Each writes all its tables, and {} stands for their ending.
 TABLES = [
-    f"label {KNOWN} -o label{{}} --probabilities p{{}} --start-result old.csv --changes changes{{}}",
+    f"label {KNOWN} -o label{{}} --probabilities p{{}} --start-result old.csv --changes new{{}}",
     f"cut {KNOWN} -o cut{{}} --flows flows{{}}",
     "cluster g.csv -o cluster{} --levels levels{} --sets sets{} --summary summary{}",
     "spectrum g.csv -k 2 -o values{} --vector-nodes rows{}",
@@ -115,7 +115,8 @@ def test_an_array_of_edges_is_wide_however_few_they_are(run):
         Path("g.csv").write_text(text)
         run("graph g.csv -o g.npy.gz")
         assert run("graph g.npy.gz") == text
-    assert np.load(gzip.open("g.npy.gz"))[:, :2].tolist() == [[5, 7], [7, 8], [0.1, 2]]
+    with gzip.open("g.npy.gz") as file:
+        assert np.load(file)[:, :2].tolist() == [[5, 7], [7, 8], [0.1, 2]]
 
 
 def test_a_matrix_follows_its_ending(run):

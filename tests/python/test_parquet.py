@@ -1,4 +1,4 @@
-"""The command line reads Parquet that pyarrow and pandas wrote, as it reads the same rows in CSV."""
+"""The command line reads Parquet that pyarrow and pandas wrote, as it does the same rows in CSV."""
 
 import datetime
 import gzip

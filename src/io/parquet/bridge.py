@@ -79,11 +79,19 @@ def run_to_the_end(work: Callable[[], None]) -> None:
     os._exit(1)
 
 
+class Hider(list[str]):
+    """A finder of modules, by which these seem not to be installed."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name in self:
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
 def load_pyarrow() -> None:
     global pa, pq
     with_numpy = "numpy" in sys.argv
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # The others keep more.
-    sys.modules.update(dict.fromkeys(UNUSED_MODULES + ["numpy"] * (not with_numpy)))  # type: ignore[arg-type]
+    sys.meta_path.insert(0, Hider(UNUSED_MODULES + ["numpy"] * (not with_numpy)))
     try:
         import pyarrow as pa
         import pyarrow.parquet as pq
