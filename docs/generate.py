@@ -10,7 +10,7 @@ from typing import Any
 
 import tgc
 from tgc import _core
-from tgc._task import description, keyword_options
+from tgc._task import description, keyword_options, takes_labels
 
 ROOT = Path(__file__).resolve().parents[1]
 Option = dict[str, Any]
@@ -136,7 +136,8 @@ def keywords() -> Iterator[str]:
 
     yield '"""The types of the tasks\' keywords. `./dev docs` generates this file."""\n'
     yield "from typing import Literal, TypedDict\n\nfrom numpy.typing import ArrayLike\n"
-    yield "from ._arrays import PathLike\nfrom ._run import Watcher\n"
+    yield "from ._arrays import PathLike\nfrom ._reading import ReadingKeywords"
+    yield "from ._run import Watcher\n"
     for task in functions:
         for option in description(task)["options"]:
             if option["choices"]:
@@ -145,6 +146,7 @@ def keywords() -> Iterator[str]:
     yield "    threads: int | None\n    progress: Watcher"
     for task, function in functions.items():
         base = "TypedDict" if task == "generate" else "RunKeywords"
+        base += ", ReadingKeywords" if takes_labels(function) else ""
         yield f"\n\nclass {task.title()}Keywords({base}, total=False):"
         for option in keyword_options(task, function):
             kind = alias(task, option) if option["choices"] else types[option["kind"]]

@@ -11,6 +11,7 @@
 
 namespace tgc::python {
 
+void bind_checks(nb::module_& module);
 void bind_export(nb::module_& module);
 void bind_features(nb::module_& module);
 void bind_graphs(nb::module_& module);

@@ -121,6 +121,28 @@ void set_options(tasks::Options& options, const nb::dict& keywords) {
   }
 }
 
+TableOptions table_options(const nb::dict& request) {
+  const auto header = nb::cast<std::optional<bool>>(request["header"]);
+  return {.columns = nb::cast<std::vector<std::string>>(request["columns"]),
+          .header = !header   ? HasHeader::kAuto
+                    : *header ? HasHeader::kYes
+                              : HasHeader::kNo,
+          .keywords = nb::cast<bool>(request["keywords"])};
+}
+
+LabelReadOptions label_options(const nb::dict& request) {
+  return {.table = table_options(request),
+          .unlabelled = nb::cast<std::string>(request["unlabelled"]),
+          .skip_unknown = nb::cast<bool>(request["skip_unknown"])};
+}
+
+std::vector<std::string> warnings_of(const Readings& log, std::vector<std::string> warnings) {
+  for (const Reading& reading : log) {
+    warnings.insert(warnings.end(), reading.warnings.begin(), reading.warnings.end());
+  }
+  return warnings;
+}
+
 Value describe(const tasks::Options& options) {
   constexpr std::array kKinds{"switch", "integer", "number", "numbers",
                               "text",   "input",   "output", "folder"};

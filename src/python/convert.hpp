@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "tgc/error.hpp"
+#include "tgc/reading.hpp"
 #include "tgc/task_options.hpp"
 
 namespace tgc::python {
@@ -90,6 +91,13 @@ Variable option_value(void (*declare)(tasks::Options&, Variable&), Variable vari
   set_options(options, keywords);
   return variable;
 }
+
+/// From the `request` of Python's TableOptions, and of its LabelReading.
+TableOptions table_options(const nb::dict& request);
+LabelReadOptions label_options(const nb::dict& request);
+
+/// The warnings of each of the readings.
+std::vector<std::string> warnings_of(const Readings& log, std::vector<std::string> warnings = {});
 
 /// A list of records, one for each option.
 tasks::Value describe(const tasks::Options& options);

@@ -31,6 +31,15 @@ nb::object load_features(const Graph& graph, const NodeNames& names,
   return matched_record(unlocked([&] { return read_features(path, {graph, names, {}, {}}); }));
 }
 
+/// Node i of the result has the row of the node `order[i]`.
+Features reordered_features(const Features& features, const Column& order) {
+  return unlocked([&] {
+    std::vector<Node> rows = copy_of<Node>(order);
+    for (Node& row : rows) row = features.row_of(row);
+    return Features(features.rows(), std::move(rows));
+  });
+}
+
 nb::object score_new_nodes(const PreparedGraph& graph, const Features& features,
                            const Column& codes, std::int32_t classes, double weight,
                            const Points& rows, const Points* edges, Monitor& monitor) {
@@ -45,9 +54,11 @@ nb::object score_new_nodes(const PreparedGraph& graph, const Features& features,
 }  // namespace
 
 void bind_features(nb::module_& module) {
-  nb::class_<Features>(module, "Features").def("shape", [](const Features& features) {
-    return nb::make_tuple(features.rows().size(), features.rows().dimensions());
-  });
+  nb::class_<Features>(module, "Features")
+      .def("reordered", reordered_features)
+      .def("shape", [](const Features& features) {
+        return nb::make_tuple(features.rows().size(), features.rows().dimensions());
+      });
   module.def("match_features", match_rows, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
              nb::arg().none());
   module.def("read_features", load_features);

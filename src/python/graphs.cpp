@@ -3,6 +3,7 @@
 
 #include "bind.hpp"
 #include "tgc/graph_file.hpp"
+#include "tgc/input_checks.hpp"
 
 namespace tgc::python {
 namespace {
@@ -32,22 +33,32 @@ nb::object build_graph(Node nodes, nb::handle merge, const std::optional<Column>
                        const std::optional<Column>& weights) {
   const Merge rule = option_value(tasks::declare_merge, Merge::kMax, merge);
   EdgeCounts counts;
+  std::vector<std::string> warnings;
   const Graph graph = unlocked([&] {
     EdgeList edges{copy_of<Node>(sources), copy_of<Node>(targets), copy_of<double>(weights)};
     if (offsets)
       edges.sources = rows_of_entries(copy_of<Offset>(offsets), std::ssize(edges.targets));
+    warnings = check_weights(edges.weights, {.keywords = true});
     return Graph::from_edges(nodes, std::move(edges), rule, &counts);
   });
-  return to_python(graph_record(graph, counts));
+  tasks::Value record = graph_record(graph, counts);
+  record["warnings"] = warnings;
+  return to_python(std::move(record));
 }
 
 nb::object load_graph(const std::filesystem::path& path, const std::string& format,
-                      nb::handle merge, const std::filesystem::path& nodes) {
-  const ReadOptions options{format, option_value(tasks::declare_merge, Merge::kMax, merge), nodes};
-  NamedGraph read = unlocked([&] { return read_graph(path, options); });
+                      nb::handle merge, const std::filesystem::path& nodes, const nb::dict& table,
+                      bool bipartite) {
+  const ReadOptions options{.format = format,
+                            .merge = option_value(tasks::declare_merge, Merge::kMax, merge),
+                            .nodes = nodes,
+                            .table = table_options(table),
+                            .bipartite = bipartite};
+  Readings log;
+  NamedGraph read = unlocked([&] { return read_graph(path, options, &log); });
   nb::object record = to_python(graph_record(read.graph, read.counts));
   record["names"] = nb::cast(std::move(read.names));
-  record["warnings"] = to_python(read.warnings);
+  record["warnings"] = to_python(warnings_of(log, read.warnings));
   return record;
 }
 
@@ -86,7 +97,9 @@ void bind_graphs(nb::module_& module) {
   });
   module.def("build_graph", build_graph, nb::arg(), nb::arg().none(), nb::arg().none(),
              nb::arg().none(), nb::arg(), nb::arg().none());
-  module.def("read_graph", load_graph, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  module.def("read_graph", load_graph, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+             nb::arg());
+  module.def("format_of", [](const std::filesystem::path& path) { return format_of(path); });
   module.def("save_graph", [](const std::filesystem::path& path, const Graph& graph,
                               const NodeNames& names, const std::string& format) {
     return to_python(unlocked([&] { return save_graph(path, graph, names, format); }));

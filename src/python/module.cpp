@@ -34,8 +34,8 @@ NB_MODULE(_core, module) {      // NOLINT
   using namespace tgc::python;  // NOLINT(google-build-using-namespace)
   nb::set_leak_warnings(false);
   nb::register_exception_translator(raise_in_python);
-  for (const auto bind :
-       {bind_runs, bind_graphs, bind_names, bind_points, bind_features, bind_export, bind_tasks}) {
+  for (const auto bind : {bind_runs, bind_graphs, bind_names, bind_checks, bind_points,
+                          bind_features, bind_export, bind_tasks}) {
     bind(module);
   }
 }

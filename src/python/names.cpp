@@ -34,21 +34,23 @@ nb::object find_nodes(const NodeNames& names, const Texts& ids) {
   return to_python(std::move(nodes));
 }
 
-nb::object labels_record(Labels labels) {
+nb::object labels_record(Labels labels, const Readings& log = {}) {
   tasks::Value record;
+  record["warnings"] = warnings_of(log);
   record["classes"] = labels.classes;
   record["codes"] = std::move(labels.of_node);
   return to_python(std::move(record));
 }
 
 nb::tuple load_predictions(const Path& path) {
-  NamedPredictions read = unlocked([&] { return read_predictions(path); });
+  Readings log;
+  NamedPredictions read = unlocked([&] { return read_predictions(path, &log); });
   tasks::Value record;
   record["classes"] = read.predictions.labels.classes;
   record["codes"] = std::move(read.predictions.labels.of_node);
   record["confidence"] = std::move(read.predictions.confidence);
   record["uncertain"] = std::move(read.predictions.uncertain);
-  record["warnings"] = read.warnings;
+  record["warnings"] = warnings_of(log, read.warnings);
   return nb::make_tuple(std::move(read.names), to_python(std::move(record)));
 }
 
@@ -79,6 +81,13 @@ nb::object load_constraints(const Path& path, const NodeNames& names) {
 void bind_names(nb::module_& module) {
   nb::class_<NodeNames>(module, "NodeNames")
       .def(nb::init<Node>())
+      .def(nb::init<const NodeNames&, const NodeNames&>())
+      .def("bipartite", &NodeNames::bipartite)
+      .def("sides",
+           [](const NodeNames& names) {
+             return nb::make_tuple(names.of_side(NodeSide::kSource),
+                                   names.of_side(NodeSide::kTarget));
+           })
       .def("ids", ids_of)
       .def("find", find_nodes);
   module.def("number_ids", [](const Texts& ids) {
@@ -87,6 +96,9 @@ void bind_names(nb::module_& module) {
   });
   module.def("name_integers", [](const Column& ids) {
     return unlocked([&] { return number_integer_ids(copy_of<std::int64_t>(ids)).names; });
+  });
+  module.def("names_in_order", [](const NodeNames& sorted, const Column& nodes) {
+    return names_in_order({sorted, copy_of<Node>(nodes)});
   });
   module.def("sort_classes", [](const Texts& classes, const Column& codes) {
     return labels_record(sort_classes({classes, copy_of<std::int32_t>(codes)}));
@@ -98,12 +110,17 @@ void bind_names(nb::module_& module) {
   module.def("read_constraints", load_constraints);
   module.def("read_predictions", load_predictions);
   module.def("read_probabilities", load_probabilities);
-  module.def("read_labels", [](const Path& path, const NodeNames& names) {
-    return labels_record(unlocked([&] { return read_labels(path, names); }));
+  module.def("read_labels", [](const Path& path, const NodeNames& names, const nb::dict& request) {
+    const LabelReadOptions options = label_options(request);
+    Readings log;
+    Labels read = unlocked([&] { return read_labels(path, names, options, &log); });
+    return labels_record(std::move(read), log);
   });
-  module.def("read_named_labels", [](const Path& path) {
-    NamedLabels read = unlocked([&] { return read_labels(path); });
-    return nb::make_tuple(std::move(read.names), labels_record(std::move(read.labels)));
+  module.def("read_named_labels", [](const Path& path, const nb::dict& request) {
+    const LabelReadOptions options = label_options(request);
+    Readings log;
+    NamedLabels read = unlocked([&] { return read_labels(path, options, &log); });
+    return nb::make_tuple(std::move(read.names), labels_record(std::move(read.labels), log));
   });
 }
 

@@ -1,5 +1,6 @@
 // Points, their graphs, and the edges of new points.
 #include "bind.hpp"
+#include "tgc/input_checks.hpp"
 
 namespace tgc::python {
 namespace {
@@ -80,17 +81,22 @@ nb::object join_queries(const Points& points, const Points& queries, const nb::d
                         to_python(found.search.warnings));
 }
 
-Graph join_neighbours(Node points, std::int32_t k, const Column& nodes,
-                      const std::optional<Column>& distances, const nb::dict& keywords) {
+/// The graph, and the warnings.
+nb::tuple join_neighbours(Node points, std::int32_t k, const Column& nodes,
+                          const std::optional<Column>& distances, const nb::dict& keywords) {
   const Weighting weights = point_options(keywords).weights;
-  return unlocked([&] {
-    return graph_from_neighbours({points, k, copy_of<Node>(nodes), copy_of<double>(distances)},
-                                 weights);
+  std::vector<std::string> warnings;
+  const Graph graph = unlocked([&] {
+    const NeighbourLists lists{points, k, copy_of<Node>(nodes), copy_of<double>(distances)};
+    if (!lists.distances.empty()) warnings = check_distances(lists.distances, k);
+    return graph_from_neighbours(lists, weights);
   });
+  return nb::make_tuple(graph, to_python(warnings));
 }
 
-nb::object load_points(const std::filesystem::path& path) {
-  NamedPoints read = unlocked([&] { return read_points(path); });
+nb::object load_points(const std::filesystem::path& path, const nb::dict& request) {
+  const TableOptions options = table_options(request);
+  NamedPoints read = unlocked([&] { return read_points(path, options); });
   return nb::make_tuple(std::move(read.points), std::move(read.names), to_python(read.warnings));
 }
 

@@ -23,6 +23,10 @@ def is_path(value: object) -> TypeGuard[PathLike]:
     return isinstance(value, str | os.PathLike)
 
 
+def is_table(value: object) -> bool:
+    return hasattr(value, "columns")
+
+
 def existing(path: PathLike) -> PathLike:
     """The path itself, unless it deserves FileNotFoundError or the like."""
     os.stat(path)  # noqa: PTH116

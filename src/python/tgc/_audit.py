@@ -12,7 +12,7 @@ from ._graph import GraphLike, solve
 from ._keywords import AuditKeywords
 from ._labels import LabelsLike, decode
 from ._learn import pose
-from ._nodes import Nodes
+from ._reading import LabelReading
 from ._results import Result, result_of
 from ._task import Record, checked, described
 
@@ -42,19 +42,19 @@ def audit(
     labels: LabelsLike,
     *,
     features: FeaturesLike = None,
-    unlabelled: object = -1,
     **options: "Unpack[AuditKeywords]",
 ) -> AuditResult:
     """Ranks the given labels by how likely they are to be wrong, each with a better class.
 
-    labels, features, unlabelled: As for `label`.
+    labels, features: As for `label`.
     """
+    reading = LabelReading.take(options, labels)
     keywords, run = checked("audit", options)
-    graph, known = pose(graph, labels, features, unlabelled, keywords)
+    graph, known = pose(graph, labels, features, reading, keywords)
 
     def finish(answer: Record) -> AuditResult:
         rows = answer["columns"]
         classes = {name: decode(known.classes, rows[name]) for name in ("given", "suggested")}
-        return result_of(AuditResult, Nodes(graph.nodes[rows["node"]]), answer, **classes)
+        return result_of(AuditResult, graph._nodes.take(rows["node"]), answer, **classes)
 
     return solve("audit", graph, keywords, run, finish)

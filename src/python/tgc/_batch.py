@@ -21,6 +21,7 @@ from ._graph import Graph, as_graph, in_turn
 from ._learn import expand, label
 from ._native import core
 from ._nodes import text
+from ._reading import LabelReading
 from ._results import announce
 from ._run import Run, Watcher, in_parts
 from ._score import Score, score
@@ -103,7 +104,8 @@ class _Plan:
             self.others.append((names[0], _COMMANDS[command], keys))
             return
         mus = list(keys.pop("mu")) if swept else [keys.pop("mu", None)]
-        posed = PosedCut(graph._nodes, **keys)
+        reading = LabelReading.take(keys, keys.get("labels"))
+        posed = PosedCut(graph._nodes, reading, **keys)
         before = None
         for place in core.sweep_order(mus) if swept else [0]:
             keywords = posed.keywords | {"mu": mus[place]}

@@ -9,6 +9,7 @@ from ._graph import GraphLike, as_graph, solve
 from ._keywords import BoundKeywords
 from ._labels import LabelsLike, known_labels
 from ._nodes import optional_text
+from ._reading import LabelReading
 from ._results import Labelled, result_of
 from ._task import Record, checked, described
 
@@ -35,16 +36,16 @@ def bound(
     labels: LabelsLike,
     *,
     positive: object = None,
-    unlabelled: object = -1,
     **options: "Unpack[BoundKeywords]",
 ) -> BoundResult:
     """Solves a budgeted cut for each margin, and bounds its error but for a chance `delta`.
 
     labels, positive: As for `cut`. The labels must be a uniform sample of the nodes.
     """
+    reading = LabelReading.take(options, labels)
     keywords, run = checked("bound", {"positive": optional_text(positive), **options})
     graph = as_graph(graph)
-    known = known_labels(labels, graph._nodes, unlabelled)
+    known = known_labels(labels, graph._nodes, reading)
 
     def finish(answer: Record) -> BoundResult:
         report, table = answer["report"], answer["columns"]

@@ -25,6 +25,7 @@ class SeedSet:
     votes: int
     support: int
     normalized_cut: float
+    sides: Array | None = None  #: Of the nodes, in a bipartite graph.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -67,7 +68,11 @@ def cluster(
         report = answer["report"]
         if k is None:
             found = answer["extras"]["sets"]
-            sets = [SeedSet(**each | {"nodes": graph.nodes[each["nodes"]]}) for each in found]
+            ids, sides = graph.nodes, graph.sides
+            for each in found:
+                at = each["nodes"]
+                each |= {"nodes": ids[at], "sides": None if sides is None else sides[at]}
+            sets = [SeedSet(**each) for each in found]
             own = {"sets": sets, "resumed": report["resumed_seeds"]}
             own["balance"] = report["options"]["balance"]
             levels = answer["extras"]["levels"]

@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Array, PathLike, existing, is_path, vector
-from ._errors import InfeasibleError, InputError, UsageError
+from ._errors import InfeasibleError, InputError, UsageError, warn
 from ._graph import GraphLike, as_graph, solve
 from ._keywords import CutKeywords
-from ._labels import LabelsLike, known_labels, pairs_of
+from ._labels import LabelsLike, known_labels
+from ._matching import check_no_repeats, pairs_of
 from ._native import core
 from ._nodes import Nodes, optional_text
+from ._reading import LabelReading
 from ._results import Labelled, result_of
 from ._run import Progress
 from ._task import Record, checked, described, description, run_plain
@@ -60,12 +62,18 @@ class CutResult(Labelled):
 
 
 def _costs_of(costs: Any, nodes: Nodes) -> Array:
-    pairs = pairs_of(costs)
+    pairs = pairs_of(costs, "costs")
     values = vector(costs if pairs is None else pairs[1], "costs")
     if pairs is None:
         nodes.check_aligned(values, "costs")
         return values.copy()  # The result keeps them for `verify`.
-    return np.bincount(nodes.find(pairs[0], "costs"), values, len(nodes))
+    at = pairs[0].found(nodes, "costs")
+    if pairs[0].form == "index" and len(at) and (rows := np.bincount(at)).max() > 1:
+        if len(at) == len(nodes):
+            check_no_repeats(at, nodes, "costs")
+        node = nodes.title(int(rows.argmax()))
+        warn([f"costs: the index has the node {node} several times, and its costs are added up"])
+    return np.bincount(at, values, len(nodes))
 
 
 def _rows_of(constraints: Sequence[LinearRow] | PathLike, nodes: Nodes) -> list[dict[str, Any]]:
@@ -73,10 +81,10 @@ def _rows_of(constraints: Sequence[LinearRow] | PathLike, nodes: Nodes) -> list[
         return core.read_constraints(existing(constraints), nodes.names)
     rows = []
     for row in constraints:  # type: ignore[union-attr]
-        pairs = pairs_of(row.coefficients) if isinstance(row, LinearRow) else None
+        pairs = pairs_of(row.coefficients, "constraints") if isinstance(row, LinearRow) else None
         if pairs is None:
             raise TypeError(f"a constraint must be a LinearRow that holds a dict, not {row!r}")
-        ids, values = nodes.find(pairs[0], "constraints"), vector(pairs[1], "coefficients")
+        ids, values = pairs[0].found(nodes, "constraints"), vector(pairs[1], "coefficients")
         rows.append(vars(row) | {"nodes": ids, "coefficients": values})
     return rows
 
@@ -87,16 +95,16 @@ class PosedCut:
     def __init__(
         self,
         nodes: Nodes,
+        reading: LabelReading,
         labels: LabelsLike | None = None,
         costs: Any = None,
         positive: object = None,
-        unlabelled: object = -1,
         constraints: Sequence[LinearRow] | PathLike = (),
         start: CutResult | None = None,
         **options: Any,
     ) -> None:
         self.nodes = nodes
-        self.known = None if labels is None else known_labels(labels, nodes, unlabelled)
+        self.known = None if labels is None else known_labels(labels, nodes, reading)
         self.problem = options | {
             "labels": self.known and self.known.request(),
             "costs": None if costs is None else _costs_of(costs, nodes),
@@ -107,6 +115,9 @@ class PosedCut:
         if start is not None:
             if not isinstance(start, CutResult):
                 raise TypeError(f"start must be the result of a cut, not {type(start).__name__}")
+            rows = nodes.listing is not None or start._nodes.listing is not None
+            if rows and not nodes.same_as(start._nodes):
+                raise InputError("start is of a graph with other nodes, or in another order")
             self.keywords |= {"start_result": start.values, "start_flows": start.flows}
 
     def result(self, answer: Record) -> CutResult:
@@ -133,7 +144,6 @@ def cut(
     labels: LabelsLike | None = None,
     *,
     positive: object = None,
-    unlabelled: object = -1,
     costs: ArrayLike | Mapping[Any, float] | None = None,
     constraints: Sequence[LinearRow] | PathLike = (),
     start: CutResult | None = None,
@@ -149,11 +159,10 @@ def cut(
     constraints: Linear rows, or a file of them.
     start: An earlier result on this graph, as a warm start.
     """
+    reading = LabelReading.take(options, labels)
     keywords, run = checked("cut", options)
     graph = as_graph(graph)
-    posed = PosedCut(
-        graph._nodes, labels, costs, positive, unlabelled, constraints, start, **keywords
-    )
+    posed = PosedCut(graph._nodes, reading, labels, costs, positive, constraints, start, **keywords)
     return solve("cut", graph, posed.keywords, run, posed.result)
 
 
@@ -179,7 +188,7 @@ def verify(graph: GraphLike, result: CutResult, *, tol: float | None = None) -> 
     graph = as_graph(graph)
     if result.flows is None:
         raise UsageError("the result has no flows; pass flows=True to cut")
-    if not np.array_equal(graph.nodes, result.nodes):
+    if not graph._nodes.same_as(result._nodes):
         raise InputError("the result is of a graph with other nodes")
     codes = vector(result.codes, "codes")
     # A pickle of the first release calls the constraints "rows".

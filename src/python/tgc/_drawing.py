@@ -12,6 +12,7 @@ from ._errors import InputError
 from ._labels import Known
 from ._native import extra
 from ._results import Result
+from ._tables import is_parquet, open_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -76,6 +77,12 @@ def table_columns(source: Result | PathLike, *needed: str) -> dict[str, Any]:
     """A result's table, by columns."""
     if isinstance(source, Result):
         columns, name = source.columns(), type(source).__name__
+    elif is_parquet(source):
+        table = open_table(source, "result")
+        columns, name = (
+            dict(zip(table.titles, table.read(range(len(table.titles))), strict=True)),
+            str(source),
+        )
     else:
         opener = gzip.open if Path(source).suffix == ".gz" else open
         with opener(source, "rt", newline="", encoding="utf-8-sig") as file:

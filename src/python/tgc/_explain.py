@@ -5,17 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._arrays import Array, is_path, objects
-from ._errors import InputError
+from ._arrays import Array, is_path, is_table, objects
+from ._errors import InputError, only_for
 from ._features import FeaturesLike
 from ._graph import GraphLike, solve
 from ._keywords import ExplainKeywords
 from ._labels import LabelsLike, decode, known_labels
 from ._learn import pose
+from ._matching import Keys
 from ._nodes import Nodes, text
+from ._reading import LabelReading
 from ._results import Labelled, Result, result_of
 from ._score import predictions_of
-from ._tables import is_table
 from ._task import Record, checked, described
 
 if TYPE_CHECKING:
@@ -50,13 +51,13 @@ class ExplainResult(Result):
         return f"<tgc.ExplainResult: {self.explanation.splitlines()[0]}>"
 
 
-def _result_on(result: Labelled | LabelsLike, nodes: Nodes, node: str, mark: object) -> Record:
+def _result_on(result: Any, nodes: Nodes, place: int, reading: LabelReading) -> Record:
     """What the result says of each of `nodes`. Its other nodes are dropped."""
     if not (isinstance(result, Labelled) or is_path(result) or is_table(result)):
-        return known_labels(result, nodes, mark, "result").request()
-    predicted = predictions_of(result, mark)
-    if predicted.nodes.names.find([node])[0] < 0:
-        raise InputError(f"result: the node {node!r} is not listed")
+        return known_labels(result, nodes, reading.of_result(), "result").request()
+    predicted = predictions_of(result, reading)
+    if predicted.nodes.places_of(nodes.take(np.array([place])))[0] < 0:
+        raise InputError(f"result: the node {nodes.title(place)} is not listed")
     return predicted.onto(nodes).request()
 
 
@@ -68,21 +69,23 @@ def explain(
     *,
     result: Labelled | LabelsLike | None = None,
     features: FeaturesLike = None,
-    unlabelled: object = -1,
     **options: "Unpack[ExplainKeywords]",
 ) -> ExplainResult:
     """The given labels that weigh most on one node, for and against, and its neighbours' classes.
 
-    labels, features, unlabelled: As for `label`.
+    labels, features: As for `label`.
     node: The id of the node to explain.
     result: The result to explain, or its file; without it, the default method labels the graph.
     """
+    reading = LabelReading.take(options, labels)
     keywords, run = checked("explain", {"node": text(node), **options})
-    graph, known = pose(graph, labels, features, unlabelled, keywords)
+    graph, known = pose(graph, labels, features, reading, keywords)
     nodes = graph._nodes
-    place = nodes.find(objects([node]), "node")[0]
+    target = keywords.get("side") == "target"
+    only_for("bipartite graphs", nodes.bipartite, side=target)
+    place = Keys(objects([node]), targets=np.array([target])).found(nodes, "node")[0]
     if result is not None:
-        keywords["result"] = _result_on(result, nodes, text(node), unlabelled)
+        keywords["result"] = _result_on(result, nodes, place, reading)
 
     def finish(answer: Record) -> ExplainResult:
         report, rows = answer["report"], answer["columns"]
@@ -97,6 +100,8 @@ def explain(
             "hops": np.array(rows["hops"], float),
             "toward": np.where(toward < 0, None, nodes.ids[toward].astype(object)),
         }
+        if nodes.bipartite:
+            reasons["side"] = nodes.take(rows["node"]).sides
         return result_of(
             ExplainResult,
             nodes,

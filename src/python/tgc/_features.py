@@ -4,15 +4,17 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _tables
-from ._arrays import comes_from, existing, is_path, objects, tidy
+from ._arrays import comes_from, existing, is_path, is_table, objects, tidy
+from ._built import Built, build
 from ._errors import UsageError, warn
+from ._feature_frames import feature_columns
 from ._graph import Graph, GraphLike, as_graph
+from ._libraries import is_geometric
 from ._native import core, extra
 from ._nodes import Nodes
 from ._points import as_points
 from ._run import call
-from ._sources import Built, is_geometric
+from ._tables import is_parquet
 from ._task import Record
 
 FeaturesLike: TypeAlias = Any  #: Features, or whatever its constructor takes.
@@ -35,13 +37,15 @@ class Features:
     def __init__(self, graph: GraphLike, data: Any) -> None:
         self._source = source = as_graph(graph)
         matched, listed = _match(source, data)
+        if source._nodes.by_name is not None:
+            matched = _in_own_order(matched, source, listed)
         warn(matched["warnings"])
         self._native: core.Features = matched["features"]
         self.added_nodes: int = matched["added_nodes"]
         self.nodes_without: int = matched["nodes_without"]
         self.graph = source
         if self.added_nodes:
-            nodes = _as_given(matched["names"], [*listed, source._nodes])
+            nodes = matched.get("nodes") or _as_given(matched["names"], [*listed, source._nodes])
             built = Built(matched["graph"], nodes, source._counts)
             self.graph = Graph._of(built, source._device_name)
 
@@ -56,7 +60,7 @@ class Features:
             return self.graph
         if graph._rows is self._source._rows:
             return self.graph.to(graph._device_name) if self.added_nodes else graph
-        if not np.array_equal(graph.nodes, self.graph.nodes):
+        if not graph._nodes.same_as(self.graph._nodes):
             raise UsageError("the features were matched with another graph; pass features.graph")
         return graph
 
@@ -81,37 +85,61 @@ def as_features(graph: Graph, features: FeaturesLike) -> Features:
 
 
 def _match(graph: Graph, data: Any) -> tuple[Record, list[Nodes]]:
-    """The library's answer, and the ids of the rows if the caller gave them as objects."""
+    """The library's answer, and the ids of the rows if the caller gave them as objects.
+
+    It matches ids with the sorted nodes, so the answer is in their order unless it says `own`.
+    """
     rows, nodes = graph._rows, graph._nodes
-    if is_path(data) and _tables.is_parquet(data):
+    if is_path(data) and is_parquet(data):
         data = extra("pandas", "pandas").read_parquet(existing(data))
+    by_name = nodes if nodes.by_name is None else nodes.by_name[0]
     if is_path(data):
-        return call(lambda: core.read_features(rows, nodes.names, existing(data))), []
-    if _tables.is_table(data):
+        return call(lambda: core.read_features(rows, by_name.names, existing(data))), []
+    if is_table(data):
         frame = data if comes_from(data, "pandas") else data.to_pandas()
-        ids, values = _tables.feature_columns(frame, nodes.ids)
-        listed, (places,) = Nodes.number(ids)
+        keys, values = feature_columns(frame, nodes)
+        if nodes.listing is not None and np.all((at := keys.located(nodes, "features")) >= 0):
+            keys = keys._replace(ids=nodes.ids[at])
+        listed, places = keys.numbered()
         points = as_points(values, "features")
-        answer = call(lambda: core.match_features(rows, nodes.names, points, listed.names, places))
-        return answer, [listed]
+        names = by_name.names, listed.names
+        return call(lambda: core.match_features(rows, names[0], points, names[1], places)), [listed]
     points = as_points(data, "features")
     in_order = points.size() == len(nodes)
     if in_order and not nodes.count_from_zero():
         nodes.check_order("features", "a data frame indexed by the nodes' ids")
+    elif not in_order and nodes.listing is not None and not nodes.count_from_zero():
+        nodes.check_aligned(np.empty(points.size()), "features")
     elif nodes.reordered:
         warn(["row i of the features is taken for the node named i, not for the ith one listed"])
-    names = core.NodeNames(len(nodes)) if in_order else nodes.names
-    return call(lambda: core.match_features(rows, names, points, None, None)), []
+    own = core.NodeNames(len(nodes)) if in_order else nodes.names
+    return call(lambda: core.match_features(rows, own, points, None, None)) | {"own": True}, []
+
+
+def _in_own_order(matched: Record, graph: Graph, listed: list[Nodes]) -> Record:
+    """For a graph whose nodes are not sorted. They keep their places, and added ones follow."""
+    if matched.get("own"):
+        return matched
+    nodes = graph._nodes
+    every = _as_given(matched["names"], [*listed, nodes])
+    old = every.find_all(nodes, "features")
+    order = np.concatenate([old, np.setdiff1d(np.arange(len(every)), old)])
+    matched["features"] = matched["features"].reordered(order)
+    if matched["added_nodes"]:
+        offsets, neighbours, weights = graph._rows.rows()
+        matched["nodes"] = wider = Nodes(every.ids[order], listing=nodes.listing)
+        built = build(wider, "max", offsets=offsets, targets=neighbours, weights=weights)
+        matched["graph"] = built.rows
+    return matched
 
 
 def _as_given(names: core.NodeNames, sources: list[Nodes]) -> Nodes:
     """The nodes of those names, as the very objects that `sources` has for them."""
     nodes = Nodes.named(names)
-    if all(part.ids.dtype.kind == "i" for part in [nodes, *sources]):
-        return nodes
-    ids = objects(nodes.ids.tolist())
-    for part in sources:
-        ids[nodes.find(part.ids, "features")] = objects(part.ids.tolist())
-    given = Nodes(tidy(ids.tolist()))
-    given.names = names
-    return given
+    if not all(part.ids.dtype.kind == "i" for part in [nodes, *sources]):
+        ids = objects(nodes.ids.tolist())
+        for part in sources:
+            ids[nodes.find_all(part, "features")] = objects(part.ids.tolist())
+        nodes = Nodes(tidy(ids.tolist()), targets=nodes.targets)
+        nodes.names = names
+    return nodes

@@ -2,23 +2,26 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _sources
-from ._arrays import Array, PathLike, is_path, real, vector
+from ._arrays import Array, PathLike, comes_from, is_path, is_table, real, vector
+from ._built import Built, build
 from ._errors import InputError, Interrupted, warn
 from ._export import attributes_of
 from ._keywords import PointsDevice as DeviceName
 from ._keywords import PointsKeywords, PointsWeights
+from ._matching import Keys, check_same_rows, rows_of_index
+from ._matrices import from_matrix
 from ._native import core, extra
 from ._nodes import Nodes
-from ._points import as_points, read_points
+from ._points import as_points, named_points
+from ._reading import Columns, Header, TableOptions
 from ._results import Device, R, announce
 from ._run import Run, call
-from ._sources import Built
 from ._task import Record, changed, described
 
 if TYPE_CHECKING:
@@ -42,6 +45,11 @@ class Graph:
     merge: how repeated or reversed edges combine, and so the two halves of a matrix.
     device: "cuda" never falls back; "auto" takes a GPU for a large graph.
     format: of a file, if its content does not tell.
+    columns: a table's sources, targets and any weights, as "a,b" or a sequence of names or of
+        numbers from 1.
+    header: whether a table has a header.
+    bipartite: sources and targets, or a matrix's rows and columns, are different nodes even where
+        they have the same id. `nodes` then names sources.
     """
 
     def __init__(
@@ -53,11 +61,18 @@ class Graph:
         merge: Merge = "max",
         device: DeviceName = "auto",
         format: str | None = None,
+        columns: Columns = None,
+        header: Header = None,
+        bipartite: bool = False,
     ) -> None:
-        self._bind(_sources.from_anything(data, nodes, weight, merge, format), device)
+        shape, table = (
+            _sources.Shape(nodes, merge, bool(bipartite)),
+            TableOptions.of(columns, header),
+        )
+        self._bind(_sources.from_anything(data, shape, weight, format, table), device)
 
     def _bind(self, built: Built, device: DeviceName) -> None:
-        self._rows, self._nodes, self._counts = built
+        self._rows, self._nodes, self._counts = built.rows, built.nodes, built.counts
         self._device_name = device
         self._prepared = core.prepare(built.rows, device)
         self._lock = threading.Lock()
@@ -78,16 +93,28 @@ class Graph:
         nodes: Any = None,
         merge: Merge = "max",
         device: DeviceName = "auto",
+        bipartite: bool = False,
     ) -> "Graph":
         """From columns of equal length. Ids are integers, or any hashable names."""
-        return cls._of(_sources.from_edges(sources, targets, weights, nodes, merge), device)
+        return cls._of(
+            _sources.from_edges(sources, targets, weights, nodes, merge, bipartite).checked(),
+            device,
+        )
 
     @classmethod
     def from_matrix(
-        cls, matrix: Any, *, merge: Merge = "max", device: DeviceName = "auto"
+        cls,
+        matrix: Any,
+        *,
+        merge: Merge = "max",
+        device: DeviceName = "auto",
+        bipartite: bool = False,
     ) -> "Graph":
-        """From a square matrix, sparse or dense. Entries (i, j) and (j, i) combine by `merge`."""
-        return cls._of(_sources.from_matrix(matrix, merge), device)
+        """From a square matrix, sparse or dense. Entries (i, j) and (j, i) combine by `merge`.
+
+        With `bipartite` it may have any shape. A frame's index and columns name the nodes.
+        """
+        return cls._of(from_matrix(matrix, merge, bipartite).checked(), device)
 
     @classmethod
     @described("points")
@@ -95,19 +122,30 @@ class Graph:
         cls,
         points: ArrayLike | PathLike,
         knn: int | None = None,
+        *,
+        columns: Columns = None,
+        header: Header = None,
         **options: "Unpack[PointsKeywords]",
     ) -> "Graph":
-        """Joins each row to its `knn` nearest, which are 10 by default. Rows may be sparse."""
-        nodes, matrix = (
-            read_points(points) if is_path(points) else (None, as_points(points, "points"))
-        )
+        """Joins each row to its `knn` nearest, which are 10 by default. Rows may be sparse.
+
+        A frame's nodes stay in the order of its rows. Its column of ids names them, or its index.
+
+        columns: Of a table: the ids, or "" for none, and then any coordinates.
+        header: Whether a table has a header.
+        """
+        table = TableOptions.of(columns, header)
+        table.only_for_tables(is_path(points) or is_table(points))
+        if is_path(points) or is_table(points):
+            nodes, matrix = named_points(points, table)
+        else:
+            matrix = as_points(points, "points")
+            nodes = Nodes.of_array(matrix.size())
         run = Run(options.pop("threads", None), options.pop("progress", False))
         keywords = changed("points", {"knn": knn, **options})
         rows, warnings = search(run, lambda at: core.graph_from_points(matrix, keywords, at))
         warn(warnings)
-        built = Built.numbered(rows)
-        device = options.get("device") or "auto"
-        return cls._of(built if nodes is None else built._replace(nodes=nodes), device)
+        return cls._of(Built(rows, nodes, {}), options.get("device") or "auto")
 
     @classmethod
     def from_neighbours(
@@ -119,6 +157,7 @@ class Graph:
         device: DeviceName = "auto",
     ) -> "Graph":
         """From another search's answer: for each point a row of row numbers, with -1 for none."""
+        check_same_rows(indices=indices, distances=distances)
         lists = real(indices, "indices", 2)
         if lists.dtype.kind == "f":
             raise InputError(f"indices must be integers, not of the dtype {lists.dtype}")
@@ -131,13 +170,28 @@ class Graph:
             lengths = vector(lengths.ravel(), "distances")
         count, k = lists.shape
         keywords = {"weights": weights}
-        rows = call(lambda: core.graph_from_neighbours(count, k, nodes, lengths, keywords))
-        return cls._of(Built.numbered(rows), device)
+        rows, warnings = call(
+            lambda: core.graph_from_neighbours(count, k, nodes, lengths, keywords)
+        )
+        warn(warnings)
+        named = Nodes.of_array(count)
+        if comes_from(indices, "pandas"):
+            named = rows_of_index(Keys.of_index(cast("Any", indices).index, "indices").ids)
+        return cls._of(Built(rows, named, {}), device)
 
     @property
     def nodes(self) -> Array:
-        """The ids in the order of every result: by value if all are integers, else by text."""
+        """The ids in the order of every result: by value if all are integers, else by text.
+
+        The rows of a frame of points and igraph's vertices keep their own order. A bipartite graph
+        lists its sources and then its targets.
+        """
         return self._nodes.ids
+
+    @property
+    def sides(self) -> Array | None:
+        """In a bipartite graph, "source" or "target" for each of `nodes`."""
+        return self._nodes.sides
 
     @property
     def n_nodes(self) -> int:
@@ -187,6 +241,8 @@ class Graph:
         """
         named = self._rows, self._nodes.names
         if result is None:
+            if (core.format_of(path) if format == "auto" else format) == "tgc":
+                named = self._sorted()
             warn(call(lambda: core.save_graph(path, *named, format)))
             return
         attributes = attributes_of(result, self._nodes)
@@ -195,6 +251,16 @@ class Graph:
                 Run(None, False), lambda at: core.export_graph(path, *named, attributes, format, at)
             )
         )
+
+    def _sorted(self) -> tuple[core.Graph, core.NodeNames]:
+        """The graph with its nodes in the order of their names, which a .tgc file needs."""
+        if self._nodes.by_name is None:
+            return self._rows, self._nodes.names
+        nodes, order = self._nodes.by_name
+        offsets, neighbours, weights = self._rows.rows()
+        ranks = np.argsort(order).astype(np.int32)
+        ends = {"sources": np.repeat(ranks, np.diff(offsets)), "targets": ranks[neighbours]}
+        return build(nodes, "max", **ends, weights=weights).rows, nodes.names
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self._rows.rows(), self._nodes, self._counts, self._device_name)
@@ -206,7 +272,7 @@ class Graph:
 def _restore(
     rows: tuple[Array, Array, Array], nodes: Nodes, counts: dict[str, int], device: DeviceName
 ) -> Graph:
-    built = _sources.build(nodes, "max", offsets=rows[0], targets=rows[1], weights=rows[2])
+    built = build(nodes, "max", offsets=rows[0], targets=rows[1], weights=rows[2])
     return Graph._of(built._replace(counts=counts), device)
 
 

@@ -5,6 +5,7 @@ from typing import Literal, TypedDict
 from numpy.typing import ArrayLike
 
 from ._arrays import PathLike
+from ._reading import ReadingKeywords
 from ._run import Watcher
 
 LabelMethod = Literal["auto", "cut", "harmonic", "spreading", "eigenmap", "sgt", "poisson"]
@@ -25,7 +26,7 @@ class RunKeywords(TypedDict, total=False):
     progress: Watcher
 
 
-class LabelKeywords(RunKeywords, total=False):
+class LabelKeywords(RunKeywords, ReadingKeywords, total=False):
     method: LabelMethod | None
     laplacian: LabelLaplacian | None
     alpha: float | None
@@ -40,18 +41,18 @@ class LabelKeywords(RunKeywords, total=False):
     seed: int | None
 
 
-class SuggestKeywords(RunKeywords, total=False):
+class SuggestKeywords(RunKeywords, ReadingKeywords, total=False):
     time_limit: float | None
     seed: int | None
 
 
-class AuditKeywords(RunKeywords, total=False):
+class AuditKeywords(RunKeywords, ReadingKeywords, total=False):
     folds: int | None
     time_limit: float | None
     seed: int | None
 
 
-class ExplainKeywords(RunKeywords, total=False):
+class ExplainKeywords(RunKeywords, ReadingKeywords, total=False):
     top: int | None
     time_limit: float | None
     seed: int | None
@@ -72,7 +73,7 @@ class ClusterKeywords(RunKeywords, total=False):
     seed: int | None
 
 
-class CutKeywords(RunKeywords, total=False):
+class CutKeywords(RunKeywords, ReadingKeywords, total=False):
     mu: float | None
     budget: float | None
     average_margin: float | None
@@ -86,7 +87,7 @@ class CutKeywords(RunKeywords, total=False):
     seed: int | None
 
 
-class ExpandKeywords(RunKeywords, total=False):
+class ExpandKeywords(RunKeywords, ReadingKeywords, total=False):
     time_limit: float | None
     seed: int | None
 
@@ -100,7 +101,7 @@ class SpectrumKeywords(RunKeywords, total=False):
     seed: int | None
 
 
-class BoundKeywords(RunKeywords, total=False):
+class BoundKeywords(RunKeywords, ReadingKeywords, total=False):
     delta: float | None
     steps: int | None
     margins: ArrayLike | None

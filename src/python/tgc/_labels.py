@@ -7,23 +7,26 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _tables
 from ._arrays import (
     Array,
     PathLike,
     as_column,
-    comes_from,
     existing,
     is_path,
+    is_table,
     objects,
     on_host,
     tidy,
 )
+from ._columns import label_columns
 from ._errors import InputError, warn
+from ._libraries import is_geometric
+from ._matching import Keys, check_no_repeats, is_series, pairs_of
 from ._native import core
-from ._nodes import Nodes, distinct, is_missing, spelled, text
+from ._nodes import ById, Nodes, distinct, is_missing, spelled, text
+from ._reading import LabelReading
 from ._run import call
-from ._sources import is_geometric
+from ._tables import is_parquet, open_table
 
 LabelsLike = ArrayLike | Mapping[Any, Any] | PathLike
 
@@ -38,6 +41,15 @@ class Known(NamedTuple):
 
     def request(self) -> dict[str, Any]:
         return {"classes": self.names, "codes": self.codes}
+
+    def without(self, mark: object) -> "Known":
+        """With the class of that mark as no label."""
+        kept = ~np.array(core.are_unlabelled(self.names, "" if mark is None else text(mark)), bool)
+        if kept.all():
+            return self
+        names = [name for name, wanted in zip(self.names, kept, strict=True) if wanted]
+        codes = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1).astype(np.int32)
+        return Known(self.classes[kept], names, codes[self.codes])
 
     def named(self, *names: str) -> Array:
         """The classes of those names. One that is not among them, such as "rest", is itself."""
@@ -56,16 +68,27 @@ def decode(classes: Array, codes: Array) -> Array:
     return padded[codes]
 
 
+def _as_number(marker: object) -> object:
+    """NaN, which equals nothing, if it is no number."""
+    if isinstance(marker, Real):
+        return marker
+    try:
+        return float(text(marker))
+    except ValueError:
+        return np.nan
+
+
 def encode(values: Array, marker: object) -> Known:
     """Few nodes have labels, so the work is done on those alone."""
     if values.dtype.kind in "biuf":
-        at = np.flatnonzero(values != (marker if isinstance(marker, Real) else np.nan))
+        at = np.flatnonzero(values != _as_number(marker))
         at = at[~np.isnan(values[at])]
         classes, own = np.unique(values[at], return_inverse=True)
     elif values.dtype.kind in "OUST":
         found, (places,) = distinct([values], "labels")
-        skipped = None if marker is None else text(marker)
-        given = np.array([not is_missing(v) and text(v) != skipped for v in found], bool)
+        spellings = [text(v).encode(errors="replace").decode() for v in found]
+        marked = core.are_unlabelled(spellings, "" if marker is None else text(marker))
+        given = ~(np.array([is_missing(v) for v in found], bool) | np.array(marked, bool))
         at = np.flatnonzero(given[places])
         own = (np.cumsum(given) - 1)[places[at]]
         classes = tidy([value for value, wanted in zip(found, given, strict=True) if wanted])
@@ -84,6 +107,7 @@ def encode(values: Array, marker: object) -> Known:
 
 def of_file(read: dict[str, Any]) -> Known:
     """Classes that are all plain integers come back as such."""
+    warn(read["warnings"])
     names: list[str] = read["classes"]
     digits = [name.removeprefix("-") for name in names]
     whole = all(d.isdecimal() and len(d) < 19 for d in digits) and all(
@@ -92,23 +116,28 @@ def of_file(read: dict[str, Any]) -> Known:
     return Known(tidy([int(name) for name in names] if whole else names), names, read["codes"])
 
 
-def pairs_of(values: Any) -> tuple[Any, Any] | None:
-    """The ids and values of what names its nodes, or None for a bare array."""
-    if isinstance(values, Mapping):
-        return list(values), list(values.values())
-    if comes_from(values, "pandas") and hasattr(values, "index") and values.ndim == 1:
-        return values.index.to_flat_index(), values
-    return None
+class _Rows(NamedTuple):
+    """Labels that name their nodes."""
+
+    keys: Keys
+    values: Array
+    blank: Array | None = None  #: The rows that have no label, whatever their value.
 
 
-def _rows_of(labels: Any) -> tuple[Any, Any] | None:
-    if is_path(labels):
-        ids, values = _tables.parquet_labels(existing(labels))
-    elif _tables.is_table(labels):
-        ids, values = _tables.label_columns(labels)
-    else:
-        return pairs_of(labels)
-    return ids, values
+def _rows_of(labels: Any, reading: LabelReading, nodes: Nodes | None, what: str) -> _Rows | None:
+    """None for a bare array."""
+    if is_path(labels) or is_table(labels):
+        table = open_table(labels, what)
+        keys, values = label_columns(table, reading.table, nodes)
+        # Among integer classes, a result gives an unreached node the label -1.
+        statuses = table.named("status")
+        if statuses is None:
+            return _Rows(keys, values)
+        blank = np.array([text(status) == "unreached" for status in statuses], bool)
+        blank[blank] = [text(value) == "-1" for value in values[blank]]
+        return _Rows(keys, values, blank)
+    pairs = pairs_of(labels, what)
+    return None if pairs is None else _Rows(pairs[0], as_column(pairs[1], what))
 
 
 def _scatter(known: Known, at: Array, nodes: Nodes, what: str) -> Known:
@@ -118,50 +147,87 @@ def _scatter(known: Known, at: Array, nodes: Nodes, what: str) -> Known:
     codes[at] = wanted
     clash = codes[at] != wanted
     if clash.any():
-        node = text(nodes.ids[at[np.argmax(clash)]])
-        raise InputError(f"{what}: the node {node!r} has two different labels")
+        node = nodes.title(at[np.argmax(clash)])
+        raise InputError(f"{what}: the node {node} has two different labels")
     return known._replace(codes=codes)
 
 
-def known_labels(
-    labels: Any, nodes: Nodes, unlabelled: object, what: str = "labels", before: Nodes | None = None
-) -> Known:
-    """`unlabelled` counts only in an array, and in a Series that lists every node.
+def _checked(known: Known, reading: LabelReading, what: str) -> Known:
+    warn(f"{what}: {warning}" for warning in core.check_classes(known.names, reading.request()))
+    return known
 
-    Where features added nodes, either may instead cover the nodes from `before` that.
-    """
-    before = nodes if before is None else before
-    if is_path(labels) and not _tables.is_parquet(labels):
-        return of_file(call(lambda: core.read_labels(existing(labels), nodes.names)))
-    if is_geometric(labels):
-        raise TypeError(f"{what} must say which classes are known, as in {_MASKED_Y}")
-    rows = _rows_of(labels)
-    if rows is not None:
-        values = as_column(rows[1], what)
-        full = rows[1] is labels and len(values) in (len(nodes), len(before))
-        known = encode(values, unlabelled if full else None)
-        return _scatter(known, nodes.find(rows[0], what), nodes, what)
+
+def _placed(rows: _Rows, at: Array, nodes: Nodes, mark: object, what: str) -> Known:
+    """`at` has each row's node, or -1 to leave it out."""
+    kept = at >= 0 if rows.blank is None else (at >= 0) & ~rows.blank
+    return _scatter(encode(rows.values[kept], mark), at[kept], nodes, what)
+
+
+def _in_text_file(labels: Any) -> bool:
+    return is_path(labels) and not is_parquet(labels)
+
+
+def _of_array(labels: Any, nodes: Nodes, mark: object, what: str, before: Nodes) -> Known:
     if isinstance(labels, set | frozenset):
         raise TypeError(f"{what} must be an array, a dict, a Series, a frame or a path, not a set")
     values = as_column(labels.tolist() if np.ma.is_masked(labels) else labels, what)
     covered = before if len(values) == len(before) else nodes
     covered.check_aligned(values, what)
-    known = encode(values, unlabelled)
-    if what == "labels" and known.names == ["0", "1"] and unlabelled == -1:
+    known = encode(values, mark)
+    if what == "labels" and known.names == ["0", "1"] and mark == -1:
         others = np.count_nonzero(known.codes)
         if len(values) > 11 * others and known.codes.min() < 0:
             warn(["-1 marks an unlabelled node; if the labels are +1 and -1, pass unlabelled=0"])
     if len(covered) < len(nodes):
-        return _scatter(known, nodes.find(covered.ids, what), nodes, what)
+        return _scatter(known, nodes.find_all(covered, what), nodes, what)
     return known
 
 
-def own_labels(labels: Any, unlabelled: object, what: str) -> tuple[Nodes, Known]:
-    """The same with no graph: the nodes are those listed, or the places in an array."""
-    if is_path(labels) and not _tables.is_parquet(labels):
-        names, read = call(lambda: core.read_named_labels(existing(labels)))
-        return Nodes.named(names), of_file(read)
+def known_labels(
+    labels: Any,
+    nodes: Nodes,
+    reading: LabelReading,
+    what: str = "labels",
+    before: Nodes | None = None,
+) -> Known:
+    """Where features added nodes, an array or a Series may cover the nodes from `before` that."""
+    before = nodes if before is None else before
+    if _in_text_file(labels):
+        request = reading.request()
+        return of_file(call(lambda: core.read_labels(existing(labels), nodes.names, request)))
+    if is_geometric(labels):
+        raise TypeError(f"{what} must say which classes are known, as in {_MASKED_Y}")
+    rows = _rows_of(labels, reading, nodes, what)
+    if rows is None:
+        return _checked(_of_array(labels, nodes, reading.mark(True), what, before), reading, what)
+    at = rows.keys.located(nodes, what)
+    if (at < 0).any() and not reading.skip_unknown:
+        rows.keys.found(nodes, what, "; to leave such rows out, pass skip_unknown=True")
+    if len(at) and (at < 0).all():
+        rows.keys.found(nodes, what, ", and so is every other")
+    listed = np.count_nonzero(at >= 0)
+    full = is_series(labels) and listed in (len(nodes), len(before))
+    if full and listed and not labels.index.is_unique:
+        check_no_repeats(at, nodes, what)
+    return _checked(_placed(rows, at, nodes, reading.mark(full), what), reading, what)
+
+
+def own_labels(labels: Any, reading: LabelReading, what: str) -> tuple[Nodes, Known, Array | None]:
+    """The same with no graph: the nodes are those listed, or the places in an array.
+
+    The last is the node of each row, where rows name their nodes.
+    """
+    if _in_text_file(labels):
+        request = reading.request()
+        names, read = call(lambda: core.read_named_labels(existing(labels), request))
+        return Nodes.named(names), of_file(read), None
     labels = on_host(labels)
-    rows = _rows_of(labels)
-    nodes = Nodes(np.arange(len(labels))) if rows is None else Nodes.number(rows[0])[0]
-    return nodes, known_labels(labels, nodes, unlabelled, what)
+    rows = _rows_of(labels, reading, None, what)
+    if rows is None:
+        nodes = Nodes.of_array(len(labels))
+        return nodes, known_labels(labels, nodes, reading, what), None
+    nodes, at = rows.keys.numbered()
+    in_rows = isinstance(labels, ById) or not (isinstance(labels, Mapping) or is_path(labels))
+    nodes.reordered = in_rows and bool(np.any(np.diff(at) < 0))
+    mark = reading.mark(is_series(labels) and len(at) == len(nodes))
+    return nodes, _checked(_placed(rows, at, nodes, mark, what), reading, what), at

@@ -14,9 +14,10 @@ from ._features import FeaturesLike, as_features, chosen_features
 from ._graph import Graph, GraphLike, as_graph, solve
 from ._keywords import ExpandKeywords, LabelKeywords
 from ._labels import ALL_GIVEN, Known, LabelsLike, known_labels
+from ._libraries import is_geometric
 from ._nodes import Nodes, text
+from ._reading import LabelReading
 from ._results import STATUSES, Labelled, R, result_of
-from ._sources import is_geometric
 from ._start import start_request
 from ._task import Record, checked, described
 
@@ -72,17 +73,19 @@ class LabelResult(Labelling):
     changes: dict[str, Any] | None = None
     #: With `start_result`: the ids of the nodes that had a class, and now have another or none.
     flipped: Array | None = None
+    flipped_sides: Array | None = None  #: Their sides, in a bipartite graph.
 
     def probability_columns(self) -> dict[str, Array]:
         """The columns of the file that `--probabilities` writes."""
         if self.top_codes is None or self.top_probabilities is None:
             raise UsageError("the result has no probabilities; pass probabilities=True to label")
         rows, places = np.nonzero(self.top_codes >= 0)
-        return {
+        columns = {
             "node": self.nodes[rows],
             "label": self.classes[self.top_codes[rows, places]],
             "probability": self.top_probabilities[rows, places],
         }
+        return columns if self.sides is None else columns | {"side": self.sides[rows]}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -120,7 +123,11 @@ def _labelling(kind: type[R], nodes: Nodes, answer: Record, **changed: Any) -> R
 
 
 def pose(
-    graph: GraphLike, labels: LabelsLike, features: FeaturesLike, unlabelled: object, into: Record
+    graph: GraphLike,
+    labels: LabelsLike,
+    features: FeaturesLike,
+    reading: LabelReading,
+    into: Record,
 ) -> tuple[Graph, Known]:
     """Puts labels and features `into` a task's keywords. The features may add nodes."""
     features = chosen_features(graph, features, into.get("method"))
@@ -130,7 +137,7 @@ def pose(
         matched = as_features(graph, features)
         graph = matched._graph_for(graph)
         into["features"] = matched._request()
-    known = known_labels(labels, graph._nodes, unlabelled, before=own_nodes)
+    known = known_labels(labels, graph._nodes, reading, before=own_nodes)
     into["labels"] = known.request()
     return graph, known
 
@@ -141,7 +148,6 @@ def label(
     labels: LabelsLike,
     *,
     features: FeaturesLike = None,
-    unlabelled: object = -1,
     class_sizes: ClassSizes | None = None,
     start_result: Labelled | LabelsLike | None = None,
     **options: "Unpack[LabelKeywords]",
@@ -153,18 +159,18 @@ def label(
     features: For "auto": a row of numbers for each node, as a `tgc.Features` or in any form that it
         takes. Rows may add nodes to the result. PyTorch Geometric's Data supplies its `x`, unless
         this is False.
-    unlabelled: The mark for no label in an array, or in a Series that lists every node.
     class_sizes: From class to size or `(low, high)`; counts if all are integers, else shares.
     start_result: For "auto": an earlier result, its frame or its file, to start from. The graph and
         the labels may have changed.
     """
+    reading = LabelReading.take(options, labels)
     keywords, run = checked("label", options)
     geometric = is_geometric(graph)
-    graph, known = pose(graph, labels, features, unlabelled, keywords)
+    graph, known = pose(graph, labels, features, reading, keywords)
     if geometric and np.all(known.codes >= 0):
         warn([ALL_GIVEN])
     keywords["class_sizes"] = _sizes_of(class_sizes, known)
-    keywords["start_result"] = start_request(start_result, graph._nodes, unlabelled)
+    keywords["start_result"] = start_request(start_result, graph._nodes, reading)
 
     def finish(answer: Record) -> LabelResult:
         figures = answer["report"].get("holdout")
@@ -174,7 +180,8 @@ def label(
         for name in extras.keys() & {"top_codes", "top_probabilities"}:
             extras[name] = extras[name].reshape(graph.n_nodes, -1)
         if "flipped" in extras:
-            extras["flipped"] = graph.nodes[extras["flipped"]]
+            flipped = graph._nodes.take(extras["flipped"])
+            extras |= {"flipped": flipped.ids.copy(), "flipped_sides": flipped.sides}
         return _labelling(
             LabelResult,
             graph._nodes,
@@ -193,16 +200,16 @@ def expand(
     labels: LabelsLike,
     *,
     balance: float,
-    unlabelled: object = -1,
     **options: "Unpack[ExpandKeywords]",
 ) -> ExpandResult:
     """Grows one class from its examples, and leaves at least the share `balance` of nodes out.
 
     labels: As for `label`, but all of one class, as in `dict.fromkeys(examples, "spam")`.
     """
+    reading = LabelReading.take(options, labels)
     keywords, run = checked("expand", {"balance": balance, **options})
     graph = as_graph(graph)
-    known = known_labels(labels, graph._nodes, unlabelled)
+    known = known_labels(labels, graph._nodes, reading)
 
     def finish(answer: Record) -> ExpandResult:
         classes = known.named(*answer["words"]["label"])

@@ -15,8 +15,9 @@ from ._graph import as_graph
 from ._labels import LabelsLike
 from ._native import extra
 from ._network import Network, seeded_igraph
+from ._reading import LabelReading
 from ._results import Labelled
-from ._score import labels_of
+from ._score import predictions_on
 from ._spacing import apart, in_square, routes, shelves
 
 if TYPE_CHECKING:
@@ -135,8 +136,8 @@ def clusters(
     if not isinstance(most, Integral) or not 1 <= most <= _MOST_DISCS:
         raise UsageError(f"most must be a whole number from 1 to {_MOST_DISCS}, not {most!r}")
     graph = as_graph(graph)
-    nodes, known = labels_of(result, -1)
-    at = graph._nodes.find(nodes.ids, "result")
+    nodes, known, *_ = predictions_on(graph, result, LabelReading())
+    at = graph._nodes.find_all(nodes, "result")
     order = by_size(known)
     sizes = np.bincount(known.codes[known.codes >= 0], minlength=len(order))[order]
     sizes = sizes[sizes > 0]

@@ -3,12 +3,39 @@
 import argparse
 import sys
 import tempfile
+import warnings
 from pathlib import Path
+from typing import Any
 
 from . import plot
 from ._drawing import SIZES
 from ._errors import ResourceError, UsageError
+from ._graph import Graph
 from ._native import extra
+from ._reading import advising_flags
+
+
+def _add_reading_flags(command: argparse.ArgumentParser, graph: bool, labels: bool) -> None:
+    """One that is not given is left out, so that the function's default holds."""
+    answer: dict[str, Any] = {"choices": ("yes", "no")}
+    switch: dict[str, Any] = {"action": "store_true"}
+    flags: list[tuple[str, str, dict[str, Any]]] = []
+    if graph:
+        flags += [
+            ("--columns", "the columns of the graph or the points, by name or number", {}),
+            ("--header", "whether their table has a header", answer),
+            ("--format", "of the graph's file, if its content does not tell", {}),
+            ("--bipartite", "the graph's sources and targets are separate name spaces", switch),
+        ]
+    if labels:
+        flags += [
+            ("--label-columns", "the columns of nodes and labels, by name or number", {}),
+            ("--label-header", "whether a table of labels has a header", answer),
+            ("--unlabelled", "a mark for no label", {}),
+            ("--skip-unknown", "ignore labels of absent nodes", switch),
+        ]
+    for flag, meaning, kind in flags:
+        command.add_argument(flag, help=meaning, default=argparse.SUPPRESS, **kind)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -41,7 +68,22 @@ def _parser() -> argparse.ArgumentParser:
         elif source.endswith("the truth"):
             command.add_argument("--truth", type=Path, required=True, help="rows of node,label")
             command.add_argument("--labels", type=Path, help="the given labels, to leave out")
+        labels = kind == "labelling" or source.endswith("the truth")
+        _add_reading_flags(command, kind in ("labelling", "clusters"), labels)
     return parser
+
+
+def _draw(kind: str, options: dict[str, Any]) -> None:
+    if options.get("graph"):
+        keys = options.keys() & {"columns", "header", "format", "bipartite"}
+        options["graph"] = Graph(options["graph"], **{key: options.pop(key) for key in keys})
+    for key in options.keys() & {"format", "bipartite"}:
+        raise UsageError(f"--{key} applies only to --graph")
+    getattr(plot, kind)(**options)
+
+
+def _print_warning(message: Warning | str, *_: object) -> None:
+    print(f"tgc: warning: {message}", file=sys.stderr)
 
 
 def run(arguments: list[str]) -> int:
@@ -55,7 +97,9 @@ def run(arguments: list[str]) -> int:
     try:
         if output.suffix[1:].lower() not in figure.canvas.get_supported_filetypes():
             raise UsageError(f"{output}: the ending is no picture's, such as .png, .svg or .pdf")
-        getattr(plot, kind)(**options, ax=figure.subplots())
+        with advising_flags(), warnings.catch_warnings():
+            warnings.showwarning = _print_warning  # type: ignore[assignment]
+            _draw(kind, options | {"ax": figure.subplots()})
         code = 4
         with tempfile.TemporaryDirectory(prefix=".tgc-", dir=output.parent) as folder:
             figure.savefig(Path(folder, output.name), bbox_inches="tight")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, PathLike, is_path, real
+from ._arrays import Array, PathLike, is_path, is_table, real
 from ._cluster import spectrum
 from ._drawing import MOST_IN_LEGEND, axes, by_size, class_colours, hues, lines, literal, side_of
 from ._errors import InputError, UsageError, warn
@@ -14,12 +14,16 @@ from ._graph import Graph, as_graph
 from ._labels import Known, LabelsLike, known_labels
 from ._layout import layout
 from ._network import Network
-from ._points import read_points
+from ._nodes import Nodes
+from ._points import named_points
+from ._reading import Columns, Header, LabelReading, ReadingKeywords, TableOptions
 from ._results import Labelled
-from ._score import labels_of
+from ._score import predictions_of, predictions_on
+from ._task import described
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from typing_extensions import Unpack
 
 _NO_CLASS = 0.8, 0.8, 0.8
 _MOST_EDGES = 10_000  # More would be a grey haze.
@@ -115,27 +119,56 @@ def _laid_out(ax: "Axes", graph: Graph, at: Array, known: Known, given: Array | 
     ax.set_aspect("equal", "datalim")
 
 
+def _placed(points: Any, nodes: Nodes, table: TableOptions) -> Array:
+    """The point of each node. A frame that only numbers its rows is in their order."""
+    if is_path(points) or is_table(points):
+        placed, read = named_points(points, table)
+        matrix = read.dense_copy()
+        positional = nodes.listing is not None and nodes.listing.source == "array"
+        if is_path(points) or not (positional or placed.count_from_zero()):
+            return matrix[placed.find_all(nodes, "result")]
+        if nodes.by_name is not None and (placed.places_of(nodes) >= 0).all():
+            raise InputError(
+                "points: the frame's index may be meant as the nodes' ids or as row numbers; pass "
+                "the frame that the graph was made from, or an array in the order of its nodes"
+            )
+    else:
+        matrix = real(points, "points", 2)
+    nodes.check_aligned(matrix, "points")
+    return matrix
+
+
+@described()
 def labelling(
     result: Labelled | LabelsLike,
     points: ArrayLike | PathLike | None = None,
     *,
     graph: Any = None,
     labels: LabelsLike | None = None,
+    columns: Columns = None,
+    header: Header = None,
     ax: "Axes | None" = None,
+    **options: "Unpack[ReadingKeywords]",
 ) -> "Axes":
     """The nodes in the colours of their classes or clusters. Those with none are grey.
 
     points: a row for each node. Over two dimensions are reduced to the principal two.
     graph: in place of points, for a layout by igraph, which the result has no part in.
     labels: the labels that were given, which are ringed.
+    columns, header: of a table of points, as for `Graph.from_points`.
     """
     if (points is None) == (graph is None):
         raise UsageError("give either points or a graph")
-    nodes, known = labels_of(result, -1)
-    given = None if labels is None else known_labels(labels, nodes, -1).codes >= 0
+    reading, table = LabelReading.take_all(options, labels), TableOptions.of(columns, header)
+    table.only_for_tables(is_path(points) or is_table(points))
     if points is None:
         graph = as_graph(graph)
-        at = graph._nodes.find(nodes.ids, "result")
+        nodes, known, *_ = predictions_on(graph, result, reading)
+    else:
+        nodes, known, *_ = predictions_of(result, reading)
+    given = None if labels is None else known_labels(labels, nodes, reading).codes >= 0
+    if points is None:
+        at = graph._nodes.find_all(nodes, "result")
         if find_spec("igraph"):
             ax = axes(ax, "graph")
             _laid_out(ax, graph, at, known, given)
@@ -143,12 +176,8 @@ def labelling(
         # This picture was released with matplotlib as its only need.
         warn(["without igraph this is a spectral embedding; for a layout, pip install igraph"])
         matrix = _spectral_points(graph)[at]
-    elif is_path(points):
-        placed, read = read_points(points)
-        matrix = read.dense_copy()[placed.find(nodes.ids, "result")]
     else:
-        matrix = real(points, "points", 2)
-        nodes.check_aligned(matrix, "points")
+        matrix = _placed(points, nodes, table)
     plane = _plane(matrix)
     ax = axes(ax)
     _dots(ax, plane, known, given, s=float(np.clip(20_000 / max(len(plane), 1), 0.5, 30)))

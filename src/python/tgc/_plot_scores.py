@@ -8,11 +8,14 @@ from ._arrays import Array, is_path
 from ._drawing import axes, literal
 from ._errors import InputError
 from ._labels import Known, LabelsLike, own_labels
+from ._reading import LabelReading, ReadingKeywords
 from ._results import Labelled
 from ._score import Predictions, predictions_of, score_of, true_classes
+from ._task import described
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from typing_extensions import Unpack
 
 _NO_CONFIDENCE = "result: there is no confidence; only label and expand give one"
 _MOST_POINTS = 2000  # More than a picture has pixels across.
@@ -31,21 +34,24 @@ class _Scored(NamedTuple):
 
 
 def _compared(
-    result: Labelled | LabelsLike, truth: LabelsLike, labels: LabelsLike | None, mark: object
+    result: Labelled | LabelsLike, truth: LabelsLike, labels: LabelsLike | None, options: Any
 ) -> tuple[Predictions, Known, Known | None]:
     """Files meet on the nodes of the truth, as they do in the command `score`."""
-    predicted = predictions_of(result, mark)
+    reading = LabelReading.take_all(options, truth, labels)
+    predicted = predictions_of(result, reading)
     if not (is_path(result) and is_path(truth) and (labels is None or is_path(labels))):
-        return predicted, *true_classes(predicted, truth, labels, mark)
-    nodes, actual = own_labels(truth, mark, "truth")
-    given = None if labels is None else predictions_of(labels, mark).onto(nodes).known
+        return predicted, *true_classes(predicted, truth, labels, reading)
+    nodes, actual, _ = own_labels(truth, reading, "truth")
+    given = None
+    if labels is not None:
+        given = Predictions(*own_labels(labels, reading, "labels")[:2]).onto(nodes).known
     return predicted.onto(nodes), actual, given
 
 
 def _scored(
-    result: Labelled | LabelsLike, truth: LabelsLike, labels: LabelsLike | None, mark: object
+    result: Labelled | LabelsLike, truth: LabelsLike, labels: LabelsLike | None, options: Any
 ) -> _Scored:
-    predicted, actual, given = _compared(result, truth, labels, mark)
+    predicted, actual, given = _compared(result, truth, labels, options)
     kept = actual.codes >= 0 if given is None else (actual.codes >= 0) & (given.codes < 0)
     if not kept.any():
         raise InputError("nothing to score: no node has a true class, apart from the given ones")
@@ -64,19 +70,20 @@ def _in_percent(ax: "Axes") -> None:
     ax.set_axisbelow(True)
 
 
+@described()
 def reliability(
     result: Labelled | LabelsLike,
     truth: LabelsLike,
     *,
     labels: LabelsLike | None = None,
-    unlabelled: object = -1,
     ax: "Axes | None" = None,
+    **options: "Unpack[ReadingKeywords]",
 ) -> "Axes":
     """Accuracy against confidence, in the ten bins of `score`. Under the diagonal it is too sure.
 
     labels: the labels that were given; their nodes are left out.
     """
-    figures = score_of(*_compared(result, truth, labels, unlabelled))
+    figures = score_of(*_compared(result, truth, labels, options))
     if not figures.reliability:
         raise InputError(_NO_CONFIDENCE)
     nodes, confidence, accuracy = (
@@ -102,13 +109,14 @@ def reliability(
     return ax
 
 
+@described()
 def precision(
     result: Labelled | LabelsLike,
     truth: LabelsLike,
     *,
     labels: LabelsLike | None = None,
-    unlabelled: object = -1,
     ax: "Axes | None" = None,
+    **options: "Unpack[ReadingKeywords]",
 ) -> "Axes":
     """The share that is right among the accepted nodes, as ever less sure ones are accepted.
 
@@ -116,7 +124,7 @@ def precision(
 
     labels: the labels that were given; their nodes are left out.
     """
-    scored = _scored(result, truth, labels, unlabelled)
+    scored = _scored(result, truth, labels, options)
     labelled = scored.predicted >= 0
     if not len(scored.confidence) or not labelled.any():
         raise InputError(_NO_CONFIDENCE)
@@ -163,13 +171,14 @@ def _confusion_counts(scored: _Scored) -> tuple[Array, list[str], list[str]]:
     return counts[rows, : len(columns)], [names[row] for row in rows], columns
 
 
+@described()
 def confusion(
     result: Labelled | LabelsLike,
     truth: LabelsLike,
     *,
     labels: LabelsLike | None = None,
-    unlabelled: object = -1,
     ax: "Axes | None" = None,
+    **options: "Unpack[ReadingKeywords]",
 ) -> "Axes":
     """A row for each true class, coloured by the share of it that got each label.
 
@@ -177,7 +186,7 @@ def confusion(
 
     labels: the labels that were given; their nodes are left out.
     """
-    scored = _scored(result, truth, labels, unlabelled)
+    scored = _scored(result, truth, labels, options)
     counts, rows, columns = _confusion_counts(scored)
     sizes = counts.sum(axis=1)
     shares = counts / sizes[:, None]

@@ -22,6 +22,7 @@ STATUSES = "given", "inferred", "unreached", "uncertain"
 # The attributes of the columns that do not go by their own names.
 _ATTRIBUTES = {
     "node": "nodes",
+    "side": "sides",
     "label": "labels",
     "cluster": "labels",
     "status": "node_status",
@@ -61,10 +62,17 @@ class Result:
     def nodes(self) -> Array:
         return self._nodes.ids
 
+    @property
+    def sides(self) -> Array | None:
+        """In a bipartite graph, "source" or "target" for each of `nodes`."""
+        return self._nodes.sides
+
     def columns(self) -> dict[str, Any]:
         """The columns of the CSV file that the command writes."""
         names = description(self._task)["columns"]
         found = {name: getattr(self, _ATTRIBUTES.get(name, name), None) for name in names}
+        found.pop("side", None)
+        found["side"] = self.sides if "node" in found else None
         return {name: column for name, column in found.items() if column is not None}
 
     def to_frame(self) -> Any:
@@ -92,10 +100,9 @@ class Labelled(Result):
         return decode(self.classes, self.codes)
 
     def to_dict(self) -> dict[Any, Any]:
-        """The class of each node that has one."""
+        """The class of each node that has one. A target's key is `(id, "target")`."""
         given = self.codes >= 0
-        classes = self.classes[self.codes[given]]
-        return dict(zip(self.nodes[given].tolist(), classes.tolist(), strict=True))
+        return self._nodes.keyed(given, self.classes[self.codes[given]].tolist())
 
 
 R = TypeVar("R", bound=Result)

@@ -1,21 +1,29 @@
 """Compares a result with the truth, or judges its clusters on their graph."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from numbers import Real
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from . import _tables
-from ._arrays import Array, PathLike, as_column, existing, is_path, real
+from ._arrays import Array, PathLike, as_column, existing, is_path, is_table, real
+from ._columns import targets_in
 from ._errors import InputError, warn
 from ._graph import Graph, GraphLike, as_graph
-from ._labels import Known, LabelsLike, known_labels, of_file, own_labels, pairs_of
+from ._labels import Known, LabelsLike, known_labels, of_file, own_labels
+from ._matching import Keys, is_series
 from ._native import core
 from ._nodes import Nodes, distinct, is_missing, optional_text, text
+from ._reading import LabelReading, ReadingKeywords
 from ._results import STATUSES, Labelled
 from ._run import call
 from ._summary import summary_of
-from ._task import Record, run_plain
+from ._tables import Table, is_parquet, open_table
+from ._task import Record, described, run_plain
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 @dataclass(frozen=True)
@@ -75,36 +83,27 @@ class Predictions(NamedTuple):
         """For other nodes. One that is not listed here has no label."""
         if nodes is self.nodes:
             return self
-        at = self.nodes.locate(nodes.ids, "result")
+        at = self.nodes.places_of(nodes)
         known = self.known._replace(codes=moved(self.known.codes, at, -1))
         columns = self.confidence, self.uncertain, self.given
         return Predictions(nodes, known, *(moved(column, at, 0) for column in columns))
 
 
-def labels_of(result: Labelled | LabelsLike, unlabelled: object) -> tuple[Nodes, Known]:
-    if not isinstance(result, Labelled):
-        return own_labels(result, unlabelled, "result")
-    names = [text(name) for name in result.classes.tolist()]
-    return result._nodes, Known(result.classes, names, result.codes.astype(np.int32, copy=False))
+def names_its_nodes(result: Any) -> bool:
+    whole = isinstance(result, Labelled | Mapping) or is_path(result) or is_table(result)
+    return whole or is_series(result)
 
 
-def _of_frame(frame: Any, nodes: Nodes, known: Known) -> Predictions:
+def _of_table(table: Table, reading: LabelReading) -> Predictions:
     """With its columns of confidence and status, in the order of the nodes."""
-    at = nodes.find(_tables.label_columns(frame)[0], "result")
+    nodes, known, at = own_labels(table, reading, "result")
     confidence, statuses = np.empty(0), np.empty(0, object)
-    if (column := _tables.named_column(frame, "status")) is not None:
+    if (column := table.named("status")) is not None:
         statuses = np.empty(len(nodes), object)
         statuses[at] = [text(status) for status in column]
-        # Among integer classes, an unreached node's label is -1.
-        reached = (known.codes >= 0) & (statuses != "unreached")
-        kept, codes = np.unique(known.codes[reached], return_inverse=True)
-        known = Known(
-            known.classes[kept], [known.names[k] for k in kept], np.full_like(known.codes, -1)
-        )
-        known.codes[reached] = codes
-    if (column := _tables.named_column(frame, "confidence")) is not None:
+    if (column := table.named("confidence")) is not None:
         confidence = np.zeros(len(nodes))
-        confidence[at] = column if column.dtype.kind in "iuf" else np.nan
+        confidence[at] = _numbers_in(column)
         confidence[known.codes < 0] = 0
         if not np.all((confidence >= 0) & (confidence <= 1)):
             warn(["result: a confidence is no number from 0 to 1, so the column is ignored"])
@@ -112,23 +111,42 @@ def _of_frame(frame: Any, nodes: Nodes, known: Known) -> Predictions:
     return Predictions(nodes, known, confidence, statuses == "uncertain", statuses == "given")
 
 
-def predictions_of(result: Labelled | LabelsLike, unlabelled: object) -> Predictions:
-    result = _tables.loaded(result)
-    if is_path(result):
-        path = existing(result)
-        names, read = call(lambda: core.read_predictions(path))
-        warn(read["warnings"])
-        return Predictions(Nodes.named(names), of_file(read), read["confidence"], read["uncertain"])
-    nodes, known = labels_of(result, unlabelled)
+def _numbers_in(column: Array) -> Array | float:
+    """With NaN for what is no number."""
+    if column.dtype == object:
+        return np.array([value if isinstance(value, Real) else np.nan for value in column], float)
+    return column if column.dtype.kind in "iuf" else np.nan
+
+
+def predictions_of(result: Labelled | LabelsLike, reading: LabelReading) -> Predictions:
+    reading = reading.of_result()
     if isinstance(result, Labelled):
+        names = [text(name) for name in result.classes.tolist()]
+        known = Known(result.classes, names, result.codes.astype(np.int32, copy=False))
         statuses = getattr(result, "status_codes", np.empty(0))
         uncertain, given = (statuses == STATUSES.index(word) for word in ("uncertain", "given"))
         confidence = getattr(result, "confidence", None)
         confidence = np.empty(0) if confidence is None else confidence
-        return Predictions(nodes, known, confidence, uncertain, given)
-    if _tables.is_table(result):
-        return _of_frame(result, nodes, known)
-    return Predictions(nodes, known)
+        return Predictions(result._nodes, known, confidence, uncertain, given)
+    if is_path(result) and not is_parquet(result):
+        path = existing(result)
+        listed, read = call(lambda: core.read_predictions(path))
+        known = of_file(read).without(reading.mark(False))
+        return Predictions(Nodes.named(listed), known, read["confidence"], read["uncertain"])
+    if is_path(result) or is_table(result):
+        return _of_table(open_table(result, "result"), reading)
+    return Predictions(*own_labels(result, reading, "result")[:2])
+
+
+def predictions_on(graph: Graph, result: Any, reading: LabelReading) -> Predictions:
+    """The same, but an array is in the order of the graph's nodes."""
+    by_rows = graph._nodes.listing is not None and (
+        isinstance(result, Mapping) or is_series(result)
+    )
+    if names_its_nodes(result) and not (by_rows and len(result) == graph.n_nodes):
+        return predictions_of(result, reading)
+    nodes = graph._nodes
+    return Predictions(nodes, known_labels(result, nodes, reading.of_result(), "result"))
 
 
 def _listed(names: list[str], nodes: Array, codes: Array, values: Array) -> Record:
@@ -144,13 +162,11 @@ def _listed(names: list[str], nodes: Array, codes: Array, values: Array) -> Reco
 
 def _probabilities_of(given: Any, result: Any, predicted: Predictions) -> Record | None:
     nodes, names = predicted.nodes, predicted.known.names
-    given = _tables.loaded(given)
-    if is_path(given):
+    if is_path(given) and not is_parquet(given):
         return call(lambda: core.read_probabilities(existing(given), nodes.names))
-    if _tables.is_table(given):
-        ids, labels, values = (
-            _tables.named_column(given, name) for name in ("node", "label", "probability")
-        )
+    if is_path(given) or is_table(given):
+        table = open_table(given, "probabilities")
+        ids, labels, values = map(table.named, ("node", "label", "probability"))
         if ids is None or labels is None or values is None:
             raise InputError("a frame of probabilities needs the columns node, label, probability")
         if not len(ids):
@@ -159,7 +175,7 @@ def _probabilities_of(given: Any, result: Any, predicted: Predictions) -> Record
         present = np.array([not is_missing(label) for label in found], bool)
         codes = np.where(present, np.cumsum(present) - 1, -1)[codes]
         names = [text(label) for label in found if not is_missing(label)]
-        at = nodes.find(ids, "probabilities")
+        at = Keys(ids, targets=targets_in(table, nodes)).found(nodes, "probabilities")
         return _listed(names, at, codes, real(values, "probabilities"))
     if given is not None:
         values = real(given, "probabilities", 2)
@@ -181,14 +197,15 @@ def true_classes(
     predicted: Predictions,
     truth: Labelled | LabelsLike,
     labels: LabelsLike | None,
-    unlabelled: object,
+    reading: LabelReading,
 ) -> tuple[Known, Known | None]:
     """The truth and the given labels, on the result's nodes."""
-    true_mark = None if text(unlabelled) in predicted.known.names else unlabelled
-    given = None if labels is None else known_labels(labels, predicted.nodes, unlabelled)
+    given = None if labels is None else known_labels(labels, predicted.nodes, reading)
     if isinstance(truth, Labelled):
-        return predictions_of(truth, true_mark).onto(predicted.nodes).known, given
-    return known_labels(truth, predicted.nodes, true_mark, "truth"), given
+        return predictions_of(truth, reading).onto(predicted.nodes).known, given
+    if not reading.said and "-1" in predicted.known.names:
+        reading = reading._replace(unlabelled=None)
+    return known_labels(truth, predicted.nodes, reading, "truth"), given
 
 
 def score_of(
@@ -200,7 +217,7 @@ def score_of(
 ) -> Score:
     result = predicted.request()
     if graph is not None:
-        result["places"] = graph._nodes.locate(predicted.nodes.ids, "result").astype(np.int32)
+        result["places"] = graph._nodes.places_of(predicted.nodes).astype(np.int32)
     keywords = {
         "result": result,
         "truth": None if actual is None else actual.request(),
@@ -214,11 +231,7 @@ def score_of(
     return Score(**{name: figures.get(name) for name in Score.__annotations__})
 
 
-def _names_its_nodes(result: Any) -> bool:
-    whole = isinstance(result, Labelled) or is_path(result) or _tables.is_table(result)
-    return whole or pairs_of(result) is not None
-
-
+@described()
 def score(
     result: Labelled | LabelsLike,
     truth: Labelled | LabelsLike | None = None,
@@ -228,7 +241,7 @@ def score(
     labels: LabelsLike | None = None,
     probabilities: Array | PathLike | Any = None,
     positive: object = None,
-    unlabelled: object = -1,
+    **options: "Unpack[ReadingKeywords]",
 ) -> Score:
     """Compares a result with the truth, on the result's nodes that have a true class.
 
@@ -242,12 +255,12 @@ def score(
         default it is the result's own probabilities, or else its confidence.
     positive: scores this class against all others together.
     """
+    reading = LabelReading.take_all(options, truth, labels)
     graph = None if graph is None else as_graph(graph)
-    if graph is None or _names_its_nodes(result):
-        predicted = predictions_of(result, unlabelled)
+    if graph is None:
+        predicted = predictions_of(result, reading)
     else:
-        known = known_labels(result, graph._nodes, unlabelled, "result")
-        predicted = Predictions(graph._nodes, known)
+        predicted = predictions_on(graph, result, reading)
     if truth is None:
         keywords = {"labels": labels, "probabilities": probabilities}
         # The task refuses what needs a truth.
@@ -262,7 +275,7 @@ def score(
         )
     return score_of(
         predicted,
-        *true_classes(predicted, truth, labels, unlabelled),
+        *true_classes(predicted, truth, labels, reading),
         graph,
         summary=summary,
         probabilities=_probabilities_of(probabilities, result, predicted),

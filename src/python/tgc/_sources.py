@@ -6,64 +6,45 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _tables
+from . import _libraries
 from ._arrays import (
-    Array,
     PathLike,
     as_array,
     check_weights,
     comes_from,
     existing,
     is_path,
+    is_table,
     on_host,
-    real,
     vector,
 )
+from ._built import Built, build, counted
+from ._columns import edge_columns
 from ._errors import InputError, only_for, warn
+from ._matching import check_same_rows
+from ._matrices import from_matrix
 from ._native import core
 from ._nodes import Nodes, text
+from ._reading import TableOptions
 from ._run import call
-
-_MOST_NODES = 2_000_000_000
-
-
-class Built(NamedTuple):
-    rows: core.Graph
-    nodes: Nodes
-    counts: dict[str, int]
-
-    @classmethod
-    def numbered(cls, rows: core.Graph) -> "Built":
-        return cls(rows, Nodes(np.arange(rows.nodes())), {})
+from ._tables import is_parquet, open_table
 
 
-def build(
-    nodes: Nodes,
-    merge: str,
-    *,
-    offsets: Array | None = None,
-    sources: Array | None = None,
-    targets: Array,
-    weights: Array | None,
+def from_edges(
+    sources: Any, targets: Any, weights: Any, nodes: Any, merge: str, bipartite: bool = False
 ) -> Built:
-    made = call(lambda: core.build_graph(len(nodes), merge, offsets, sources, targets, weights))
-    return Built(made["graph"], nodes, made["counts"])
-
-
-def _count(nodes: int) -> Array:
-    if not 0 <= nodes <= _MOST_NODES:
-        raise InputError(f"a graph has 0 to {_MOST_NODES} nodes, not {nodes}")
-    return np.arange(nodes)
-
-
-def from_edges(sources: Any, targets: Any, weights: Any, nodes: Any, merge: str) -> Built:
-    counted = isinstance(nodes, Integral)
-    listed = _count(nodes) if counted else [] if nodes is None else nodes
-    index, (first, second, given) = Nodes.number(sources, targets, listed)
-    if counted and len(index) != nodes:
+    check_same_rows(sources=sources, targets=targets, weights=weights)
+    is_count = isinstance(nodes, Integral)
+    listed = counted(nodes) if is_count else [] if nodes is None else nodes
+    index, (first, second, given) = Nodes.number(sources, [] if bipartite else targets, listed)
+    if is_count and len(index) != nodes:
         stray = index.ids[np.setdiff1d(np.arange(len(index)), given)[0]]
         raise InputError(f"the node {text(stray)!r} is out of range for {nodes} nodes")
     index.reordered = len(given) == len(index) and bool(np.any(np.diff(given) < 0))
+    if bipartite:
+        others, (second,) = Nodes.number(targets)
+        second = np.add(second, len(index), dtype=np.int64)
+        index = Nodes.of_sides(index, others)
     values = None if weights is None else vector(weights, "the weights")
     if len(first) != len(second) or (values is not None and len(values) != len(first)):
         weighted = "" if values is None else f" and {len(values)} weights"
@@ -74,97 +55,45 @@ def from_edges(sources: Any, targets: Any, weights: Any, nodes: Any, merge: str)
     return build(index, merge, sources=first, targets=second, weights=values)
 
 
-def _from_columns(columns: Sequence[Any], nodes: Any, merge: str) -> Built:
-    return from_edges(columns[0], columns[1], columns[2] if columns[2:] else None, nodes, merge)
+class Shape(NamedTuple):
+    """What the caller says of a graph, whatever its source."""
+
+    nodes: Any
+    merge: str
+    bipartite: bool
+
+    def of_columns(self, columns: Sequence[Any]) -> Built:
+        return from_edges(columns[0], columns[1], columns[2] if columns[2:] else None, *self)
 
 
-def _square_side(shape: tuple[int, ...]) -> Nodes:
-    if len(shape) != 2 or shape[0] != shape[1]:
-        raise InputError(f"an adjacency matrix must be square, not of the shape {shape}")
-    return Nodes(_count(shape[0]))
-
-
-def from_matrix(matrix: Any, merge: str) -> Built:
-    matrix = on_host(matrix)
-    if not comes_from(matrix, "scipy.sparse"):
-        dense = real(matrix, "the matrix", 2)
-        nodes = _square_side(dense.shape)
-        rows, columns = np.nonzero(dense)
-        weights = vector(dense[rows, columns], "the matrix")
-        check_weights(weights, lambda entry: f"entry ({rows[entry]}, {columns[entry]})")
-        return build(nodes, merge, sources=rows, targets=columns, weights=weights)
-
-    nodes = _square_side(matrix.shape)
-    real(np.empty(0, matrix.dtype), "the matrix")
-    # Columns serve as well as rows, since the graph is undirected.
-    packed = matrix if matrix.format in ("csr", "csc") else matrix.tocsr()
-    if not packed.has_canonical_format:
-        packed = packed.copy()
-        packed.sum_duplicates()
-    offsets, others = packed.indptr, packed.indices[: packed.nnz]
-    weights = vector(packed.data[: packed.nnz], "the matrix")
-
-    def place(entry: int) -> str:
-        pair = (int(np.searchsorted(offsets, entry, "right")) - 1, int(others[entry]))
-        return f"entry {pair[::-1] if packed.format == 'csc' else pair}"
-
-    check_weights(weights, place)
-    return build(nodes, merge, offsets=offsets, targets=others, weights=weights)
-
-
-def _from_file(path: PathLike, nodes: Any, merge: str, file_format: str | None) -> Built:
-    if nodes is not None and not is_path(nodes):
+def _from_file(path: PathLike, shape: Shape, file_format: str | None, table: TableOptions) -> Built:
+    if shape.nodes is not None and not is_path(shape.nodes):
         raise TypeError("for a graph in a file, nodes must be a file too")
-    listed = existing(nodes) if nodes else ""
-    read = call(lambda: core.read_graph(path, file_format or "auto", merge, listed))
+    listed = existing(shape.nodes) if shape.nodes else ""
+    options = file_format or "auto", shape.merge, listed, table.request(), shape.bipartite
+    read = call(lambda: core.read_graph(path, *options))
     warn(read["warnings"])
     return Built(read["graph"], Nodes.named(read["names"]), read["counts"])
 
 
-def _from_networkx(graph: Any, weight: object, merge: str) -> Built:
-    edges = list(graph.edges() if weight is None else graph.edges(data=weight, default=1))
-    columns = [[edge[part] for edge in edges] for part in range(2 if weight is None else 3)]
-    return _from_columns(columns, list(graph), merge)
+def _from_library(graph: Any, weight: object, merge: str) -> Built:
+    if comes_from(graph, "networkx"):
+        return from_edges(*_libraries.of_networkx(graph, weight), merge)
+    if not comes_from(graph, "igraph"):
+        return from_edges(*_libraries.of_geometric(graph, weight), merge)
+    nodes = _libraries.igraph_nodes(graph)
+    built = from_edges(*_libraries.of_igraph(graph, weight), merge)
+    return built if nodes is None else built._replace(nodes=nodes)
 
 
-def _from_igraph(graph: Any, weight: object, merge: str) -> Built:
-    weighted = weight in graph.es.attributes()
-    if not weighted and weight not in (None, "weight"):
-        raise InputError(f"the edges have no attribute {weight!r}")
-    pairs = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2)
-    weights = graph.es[weight] if weighted else None
-    return from_edges(pairs[:, 0], pairs[:, 1], weights, graph.vcount(), merge)
-
-
-def is_geometric(value: object) -> bool:
-    """Whether it is PyTorch Geometric's Data, or has the same attributes."""
-    return hasattr(value, "edge_index") and hasattr(value, "num_nodes")
-
-
-def _from_geometric(data: Any, weight: object, merge: str) -> Built:
-    if data.edge_index is None:
-        raise InputError(f"the {type(data).__name__} has no edge_index")
-    ends = as_array(data.edge_index, "edge_index", 2)
-    if len(ends) != 2:
-        raise InputError(f"edge_index must have 2 rows, not the shape {ends.shape}")
-    name = "edge_weight" if weight == "weight" else weight
-    weights = None if name is None else on_host(getattr(data, str(name), None))
-    if weights is None and weight not in (None, "weight"):
-        raise InputError(f"the edges have no attribute {weight!r}")
-    if weights is not None and np.shape(weights)[1:] == (1,):
-        weights = np.asarray(weights)[:, 0]
-    count = None if data.num_nodes is None else int(data.num_nodes)
-    return from_edges(ends[0], ends[1], weights, count, merge)
-
-
-def _from_rows(rows: Sequence[Any], nodes: Any, merge: str) -> Built:
+def _from_rows(rows: Sequence[Any], shape: Shape) -> Built:
     widths = set(map(len, rows)) or {2}
     if widths not in ({2}, {3}):
         raise InputError(f"edges must all have 2 fields or all have 3, not {sorted(widths)}")
-    return _from_columns([[row[part] for row in rows] for part in range(max(widths))], nodes, merge)
+    return shape.of_columns([[row[part] for row in rows] for part in range(max(widths))])
 
 
-def _from_array(data: Any, nodes: Any, merge: str) -> Built:
+def _from_array(data: Any, shape: Shape) -> Built:
     array = as_array(data, "a graph in an array", 2)
     rows, width = array.shape
     if rows == width and width in (2, 3):
@@ -174,50 +103,56 @@ def _from_array(data: Any, nodes: Any, merge: str) -> Built:
         )
     if width in (2, 3):
         if isinstance(data, list):
-            return _from_rows(data, nodes, merge)
-        return _from_columns(list(array.T), nodes, merge)
-    if rows != width:
+            return _from_rows(data, shape)
+        return shape.of_columns(list(array.T))
+    if rows != width and (rows == 2 or not shape.bipartite):
         raise InputError(
             f"an array must be edges, with 2 or 3 columns, or a square matrix, not of the shape "
             f"{array.shape}; for points use Graph.from_points"
             + (", and for an edge_index Graph.from_edges(*edge_index)" if rows == 2 else "")
         )
-    only_for("edges", False, nodes=nodes)
-    return from_matrix(array, merge)
+    only_for("edges", False, nodes=shape.nodes)
+    return from_matrix(array, shape.merge, shape.bipartite)
 
 
-def from_anything(data: Any, nodes: Any, weight: object, merge: str, format: str | None) -> Built:
-    if is_geometric(data):
-        only_for("files", False, format=format)
-        only_for("edges", False, nodes=nodes)
-        return _from_geometric(data, weight, merge)
-    data = on_host(data)
-    in_file = is_path(data) and not (format == "parquet" or _tables.is_parquet(data))
-    only_for("files", is_path(data), format=format)
-    has_names = is_path(data) or _tables.is_table(data)
-    networkx, igraph = comes_from(data, "networkx"), comes_from(data, "igraph")
-    only_for(
-        "frames, Parquet, NetworkX, igraph and PyTorch Geometric",
-        (has_names and not in_file) or networkx or igraph,
-        weight=weight != "weight",
-    )
-    if in_file:
-        return _from_file(existing(data), nodes, merge, format)
-    if is_path(data):
-        return _from_columns(_tables.parquet_edges(existing(data), weight), nodes, merge)
-    if networkx or igraph or comes_from(data, "scipy.sparse"):
-        only_for("edges", False, nodes=nodes)
-        if networkx or igraph:
-            return (_from_networkx if networkx else _from_igraph)(data, weight, merge)
-        return from_matrix(data, merge)
-    if has_names:
-        return _from_columns(_tables.edge_columns(data, weight), nodes, merge)
+def _from_arrays(data: Any, shape: Shape) -> Built:
+    if comes_from(data, "scipy.sparse"):
+        only_for("edges", False, nodes=shape.nodes)
+        return from_matrix(data, shape.merge, shape.bipartite)
     if isinstance(data, list) and all(isinstance(row, tuple) for row in data):
-        return _from_rows(data, nodes, merge)
+        return _from_rows(data, shape)
     if isinstance(data, list) or hasattr(data, "__array__"):
-        return _from_array(data, nodes, merge)
+        return _from_array(data, shape)
     raise TypeError(
         f"cannot make a graph of a {type(data).__name__}; give a path, a matrix, a frame, a list "
         "or array of edges, or a graph of NetworkX, igraph or PyTorch Geometric; Graph.from_edges "
         "takes separate columns"
     )
+
+
+def from_anything(
+    data: Any, shape: Shape, weight: object, format: str | None, table: TableOptions
+) -> Built:
+    library = _libraries.is_geometric(data) or any(
+        comes_from(data, package) for package in ("networkx", "igraph")
+    )
+    data = data if library else on_host(data)
+    in_file = is_path(data) and not (format == "parquet" or is_parquet(data))
+    in_table = not (library or in_file) and (is_path(data) or is_table(data))
+    only_for("files", is_path(data), format=format)
+    table.only_for_tables(in_file or in_table)
+    only_for(
+        "frames, Parquet, NetworkX, igraph and PyTorch Geometric; for a file, pass columns",
+        in_table or library,
+        weight=weight != "weight",
+    )
+    if library:
+        only_for("edges", False, nodes=shape.nodes)
+        only_for("edges and matrices", False, bipartite=shape.bipartite)
+        return _from_library(data, weight, shape.merge).checked(weight != "weight")
+    if in_file:
+        return _from_file(existing(data), shape, format, table)
+    if in_table:
+        built = shape.of_columns(edge_columns(open_table(data, "the edges"), weight, table))
+        return built.checked(weight != "weight" or bool(table.columns), in_table=True)
+    return _from_arrays(data, shape).checked()

@@ -4,23 +4,26 @@ from typing import Any
 
 import numpy as np
 
-from . import _tables
 from ._arrays import PathLike, existing, is_path
+from ._labels import known_labels
 from ._nodes import Nodes
-from ._score import moved, predictions_of
+from ._reading import LabelReading
+from ._score import Predictions, moved, names_its_nodes, predictions_of
+from ._tables import is_parquet
 from ._task import Record
 
 
-def start_request(result: Any, nodes: Nodes, unlabelled: object) -> Record | PathLike | None:
+def start_request(result: Any, nodes: Nodes, reading: LabelReading) -> Record | PathLike | None:
     """What the result says of each of `nodes`."""
     if result is None:
         return None
-    result = _tables.loaded(result)
-    if is_path(result):
+    if is_path(result) and not is_parquet(result):
         return existing(result)
-    earlier = predictions_of(result, unlabelled)
-    same = earlier.nodes is nodes
-    at = np.arange(len(nodes)) if same else earlier.nodes.locate(nodes.ids, "start_result")
+    if names_its_nodes(result) or len(result) != len(nodes):
+        earlier = predictions_of(result, reading)
+    else:
+        earlier = Predictions(nodes, known_labels(result, nodes, reading.of_result(), "result"))
+    at = earlier.nodes.places_of(nodes)
     return {
         "classes": earlier.known.names,
         "codes": moved(earlier.known.codes, at, -1).astype(np.int32, copy=False),

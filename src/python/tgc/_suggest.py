@@ -11,7 +11,7 @@ from ._graph import GraphLike, solve
 from ._keywords import SuggestKeywords
 from ._labels import LabelsLike
 from ._learn import pose
-from ._nodes import Nodes
+from ._reading import LabelReading
 from ._results import Result, result_of
 from ._task import Record, checked, described
 
@@ -37,17 +37,17 @@ def suggest(
     labels: LabelsLike | None = None,
     *,
     features: FeaturesLike = None,
-    unlabelled: object = -1,
     **options: "Unpack[SuggestKeywords]",
 ) -> SuggestResult:
     """Chooses `n` nodes to label next, as a batch that does not crowd into one place.
 
-    labels, features, unlabelled: As for `label`, but there may be no labels, or a single class.
+    labels, features: As for `label`, but there may be no labels, or a single class.
     """
+    reading = LabelReading.take(options, labels)
     keywords, run = checked("suggest", {"n": n, **options})
-    graph, _ = pose(graph, {} if labels is None else labels, features, unlabelled, keywords)
+    graph, _ = pose(graph, {} if labels is None else labels, features, reading, keywords)
 
     def finish(answer: Record) -> SuggestResult:
-        return result_of(SuggestResult, Nodes(graph.nodes[answer["columns"]["node"]]), answer)
+        return result_of(SuggestResult, graph._nodes.take(answer["columns"]["node"]), answer)
 
     return solve("suggest", graph, keywords, run, finish)

@@ -1,155 +1,172 @@
-"""Picks the columns of a data frame, an Arrow table or a Parquet file, by the readers' names."""
+"""A data frame, an Arrow table or Parquet, as titled columns that are read when they are wanted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, PathLike, as_array, comes_from, existing, is_path
-from ._errors import InputError, warn
-from ._native import core, extra
+from ._arrays import Array, PathLike, as_array, as_column, comes_from, existing, is_path, objects
+from ._errors import InputError
+from ._native import extra
+from ._nodes import text
 
-_ROLES = ("source", "target", "weight", "node", "label")  # In the order of ColumnRole.
-
-
-def is_table(value: object) -> bool:
-    return hasattr(value, "columns")
+_ENDINGS = ".parquet", ".pq"
 
 
-def _names(table: Any) -> list[Any]:
-    return list(table.column_names if comes_from(table, "pyarrow") else table.columns)
+class Table:
+    """The places from 0 are the columns, and after them come the levels of the index.
+
+    source: what messages call it.
+    levels: the name of each level, or None. A table that has no index numbers its rows.
+    """
+
+    def __init__(self, data: Any, source: str, titles: Iterable[Any], levels: list[Any]) -> None:
+        self.data, self.source, self.titles, self.levels = data, source, list(titles), levels
+
+    @property
+    def columns(self) -> range:
+        return range(len(self.titles))
+
+    @property
+    def index(self) -> range:
+        return range(len(self.titles), len(self.titles) + len(self.levels))
+
+    def title(self, place: int) -> Any:
+        return self.titles[place] if place in self.columns else self.levels[place - self.index[0]]
+
+    def spelled(self, places: Iterable[int]) -> list[str]:
+        """The titles as a file would have them."""
+        return ["" if title is None else text(title) for title in map(self.title, places)]
+
+    def read(self, places: Sequence[int], rows: int | None = None) -> list[Array]:
+        """Whole columns, or their first rows."""
+        data = self.data if rows is None else self.data[:rows]
+        return [
+            as_array(data[self.title(at)], self._what(at), 1)
+            if at in self.columns
+            else np.arange(len(data))
+            for at in places
+        ]
+
+    def matrix(self, places: Sequence[int]) -> Array:
+        return np.stack(self.read(places), axis=1)
+
+    def row_labels(self, levels: Sequence[int] | None = None) -> Array:
+        """The index, or some of its levels. Several make tuples."""
+        columns = self.read(self.index if levels is None else levels)
+        if len(columns) == 1:
+            return columns[0]
+        return objects(zip(*(column.astype(object) for column in columns), strict=True))
+
+    def named(self, name: str) -> Array | None:
+        places = [at for at in (*self.columns, *self.index) if self.title(at) == name]
+        return self.read(places[:1])[0] if places else None
+
+    def _what(self, place: int) -> str:
+        return f"the column {self.title(place)!r}"
 
 
-def _pick(names: Sequence[Any], first: str, second: str, weight: object) -> list[Any]:
-    """Two columns, and a third if `weight` is not None. Unknown names go by their place."""
-    header = [str(name) for name in names]
-    roles = [first, second] if weight is None else [first, second, "weight"]
-    places = [core.find_column(header, _ROLES.index(role)) for role in roles]
-    if weight not in (None, "weight"):
-        if weight not in names:
-            raise InputError(f"there is no column {weight!r} among {header}")
-        places[2] = names.index(weight)
-    free = [place for place in range(len(names)) if place not in places]
-    unnamed = places[:2].count(None)
-    if unnamed > len(free) or (unnamed and len(names) > len(roles)):
-        raise InputError(f"cannot tell the {first} and {second} among {header}; name them so")
-    for index in range(len(roles) if unnamed == 2 else 2):
-        if places[index] is None and free:
-            places[index] = free.pop(0)
-    if weight is not None and places[2] is None and len(names) == 3:
-        ignored = header[free[0]]
-        warn([f"the column {ignored!r} is ignored; pass weight={ignored!r}, or weight=None"])
-    return [names[place] for place in places if place is not None]
+class _Frame(Table):
+    def __init__(self, frame: Any, source: str) -> None:
+        super().__init__(frame, source, frame.columns, list(frame.index.names))
+
+    def read(self, places: Sequence[int], rows: int | None = None) -> list[Array]:
+        frame = self.data.iloc[:rows]
+        if rows is not None and len(set(frame.dtypes)) == 1 and frame.dtypes.iloc[0].kind in "iuf":
+            block = frame.to_numpy()  # A wide frame is slow to take apart.
+        else:
+            block = None
+        return [
+            as_column(frame.index.get_level_values(at - self.index[0]), "the index")
+            if at in self.index
+            else as_array(frame.iloc[:, at] if block is None else block[:, at], self._what(at), 1)
+            for at in places
+        ]
+
+    def matrix(self, places: Sequence[int]) -> Array:
+        whole = list(places) == list(self.columns)
+        return np.asarray(self.data if whole else self.data.iloc[:, list(places)])
+
+    def row_labels(self, levels: Sequence[int] | None = None) -> Array:
+        if levels is not None and len(levels) < len(self.levels):
+            return super().row_labels(levels)
+        return as_column(self.data.index.to_flat_index(), "the index")
 
 
-def _columns(table: Any, names: Sequence[Any]) -> list[Array]:
-    return [as_array(table[name], f"the column {name!r}", 1) for name in names]
+class _Arrow(Table):
+    """A table in memory, or a data set in files. pandas notes in either where its index is."""
 
+    def __init__(self, data: Any, source: str) -> None:
+        names = data.schema.names
+        notes = data.schema.pandas_metadata or {}
+        index = [at for at in notes.get("index_columns", []) if isinstance(at, dict) or at in names]
+        index = index or [name for name in names if name.startswith("__index_level_")] or [{}]
+        #: For each place, the number of a field, or pandas' description of a range.
+        self._fields: list[Any] = [at for at, name in enumerate(names) if name not in index]
+        titles = [names[at] for at in self._fields]
+        self._fields += [at if isinstance(at, dict) else names.index(at) for at in index]
+        levels = [at.get("name") if isinstance(at, dict) else at for at in index]
+        levels = [None if str(name).startswith("__index_level_") else name for name in levels]
+        super().__init__(data, source, titles, levels)
 
-def edge_columns(table: Any, weight: object) -> list[Array]:
-    """The sources, the targets, and the weights if there are any."""
-    names = _names(table)
-    if len(names) > 1 and len(table) == len(names) and list(getattr(table, "index", ())) == names:
-        raise InputError(
-            "a square frame may be edges or a matrix; use Graph.from_edges or Graph.from_matrix"
-        )
-    return _columns(table, _pick(names, "source", "target", weight))
+    def _table(self, fields: list[int], rows: int | None) -> Any:
+        if not hasattr(self.data, "to_table"):
+            return self.data.slice(0, rows).select(fields)
+        names = [self.data.schema.names[at] for at in fields]
+        if rows is None:
+            return self.data.to_table(names)
+        return self.data.head(rows, names, batch_size=rows, batch_readahead=0, fragment_readahead=0)
 
+    def read(self, places: Sequence[int], rows: int | None = None) -> list[Array]:
+        wanted = [self._fields[at] for at in places]
+        fields = list(dict.fromkeys(at for at in wanted if not isinstance(at, dict)))
+        table = self._table(fields, rows)
+        columns = dict(zip(fields, table.columns, strict=True))
+        return [
+            self._range(at, len(table)) if isinstance(at, dict) else self._values(columns[at])
+            for at in wanted
+        ]
 
-def label_columns(table: Any) -> list[Array]:
-    return _columns(table, _pick(_names(table), "node", "label", None))
+    @staticmethod
+    def _values(column: Any) -> Array:
+        """Nulls would otherwise make floats of integers, or come out as a dictionary's values."""
+        floats = extra("pyarrow.types", "pyarrow").is_floating(column.type)
+        exact = column.null_count and not floats
+        return objects(column.to_pylist()) if exact else np.asarray(column)
 
-
-def node_columns(table: Any) -> tuple[Array, dict[str, Array]]:
-    """The ids, and every other column by its name."""
-    names = _names(table)
-    place = core.find_column([str(name) for name in names], _ROLES.index("node"))
-    key = _pick(names, "node", "label", None)[0] if place is None else names[place]
-    columns = dict(zip(names, _columns(table, names), strict=True))
-    return columns.pop(key), {str(name): column for name, column in columns.items()}
-
-
-def named_column(table: Any, name: str) -> Array | None:
-    return _columns(table, [name])[0] if name in _names(table) else None
-
-
-def _split_ids(frame: Any, nodes: Array) -> tuple[Any, Any]:
-    """The index holds the ids, unless it only numbers the rows and a column is named for them."""
-    ids = frame.index.to_flat_index()
-    if ids.name is not None or ids.dtype.kind != "i" or not len(frame.columns):
-        return ids, frame
-    place = core.find_column([str(name) for name in frame.columns], _ROLES.index("node"))
-    if place is not None and (place == 0 or frame.iloc[:, place].is_unique):
-        return frame.iloc[:, place], frame.iloc[:, np.arange(frame.shape[1]) != place]
-    first = frame.iloc[:, 0]
-    if first.dtype.kind == "i" and first.is_unique and first.isin(nodes).all():
-        name = frame.columns[0]
-        warn([f"the column {name!r} is read as a feature; if it holds the ids, make it the index"])
-    return ids, frame
-
-
-def feature_columns(frame: Any, nodes: Array) -> tuple[Any, Any]:
-    """The ids and the matrix of a pandas frame of features for some of `nodes`."""
-    ids, frame = _split_ids(frame, nodes)
-    if any(dtype == np.dtype(object) for dtype in frame.dtypes):
-        frame = frame.infer_objects()
-    for name, dtype in frame.dtypes.items():
-        if dtype.kind not in "biuf":
-            raise InputError(f"features: the column {name!r} holds {dtype}, not numbers")
-    answers = np.array([core.names_classes(str(name)) for name in frame.columns], bool)
-    if answers.any():
-        warn(
-            f"the column {name!r} is ignored, as it may hold the classes; rename it to use it"
-            for name in frame.columns[answers]
-        )
-        frame = frame.iloc[:, ~answers]
-    dtypes = set(frame.dtypes)
-    if not dtypes:
-        raise InputError("features: no column holds features")
-    if all(getattr(dtype, "fill_value", None) == 0 for dtype in dtypes):
-        values = frame.sparse.to_coo()
-        bad = ~np.isfinite(values.data)
-        rows, columns = values.row[bad], values.col[bad]
-    else:
-        plain = len(dtypes) == 1 and isinstance(next(iter(dtypes)), np.dtype)
-        values = frame.to_numpy() if plain else frame.to_numpy(np.float64, na_value=np.nan)
-        finite = values.size == 0 or np.isfinite([values.min(), values.max()]).all()
-        rows, columns = ([], []) if finite else np.nonzero(~np.isfinite(values))
-    if len(rows):
-        raise InputError(
-            f"features: the column {frame.columns[columns[0]]!r} is "
-            f"{frame.iloc[rows[0], columns[0]]} in the row of {ids.tolist()[rows[0]]!r}"
-        )
-    return ids, values
+    @staticmethod
+    def _range(described: dict[str, Any], rows: int) -> Array:
+        start, step = described.get("start", 0), described.get("step", 1)
+        return np.arange(start, start + rows * step, step)
 
 
 def is_parquet(path: PathLike) -> bool:
-    return str(path).lower().endswith((".parquet", ".pq"))
+    """Whether it is named so, or is a folder of such parts."""
+    if str(path).lower().rstrip("/").endswith(_ENDINGS):
+        return True
+    parts = Path(path).glob("*") if Path(path).is_dir() else ()
+    return any(
+        is_parquet(part) if "=" in part.name else part.name.lower().endswith(_ENDINGS)
+        for part in parts
+        if not part.name.startswith(("_", "."))
+    )
 
 
-def loaded(value: Any) -> Any:
-    """The table in a Parquet file, and any other value as it is."""
-    if not (is_path(value) and is_parquet(value)):
-        return value
-    table = extra("pyarrow.parquet", "pyarrow").read_table(existing(value))
-    return table.select([n for n in table.column_names if not n.startswith("__index_level_")])
-
-
-def _read_parquet(path: PathLike, first: str, second: str, weight: object) -> list[Array]:
-    dataset = extra("pyarrow.parquet", "pyarrow").ParquetDataset(path)
-    names = [name for name in dataset.schema.names if not name.startswith("__index_level_")]
-    wanted = _pick(names, first, second, weight)
-    table = dataset.read(wanted)
-    # A dictionary column's nulls would otherwise come out as one of its values.
-    return [
-        np.array(column.to_pylist(), object) if column.null_count else np.asarray(column)
-        for column in map(table.column, wanted)
-    ]
-
-
-def parquet_edges(path: PathLike, weight: object) -> list[Array]:
-    return _read_parquet(path, "source", "target", weight)
-
-
-def parquet_labels(path: PathLike) -> list[Array]:
-    return _read_parquet(path, "node", "label", None)
+def open_table(data: Any, what: str) -> Table:
+    """A path is that of Parquet."""
+    if isinstance(data, Table):
+        return data
+    if is_path(data):
+        dataset = extra("pyarrow.dataset", "pyarrow").dataset
+        try:
+            return _Arrow(dataset(existing(data), format="parquet", partitioning="hive"), str(data))
+        except ValueError as error:
+            raise InputError(f"{data}: {error}") from error
+    if comes_from(data, "pandas"):
+        return _Frame(data, what)
+    return (
+        _Arrow(data, what)
+        if comes_from(data, "pyarrow")
+        else Table(data, what, data.columns, [None])
+    )

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from ._arrays import vector
 from ._native import core
+from ._reading import READING_OPTIONS
 from ._run import Run, Watcher, call
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -35,11 +36,20 @@ def keyword_options(task: str, function: Callable[..., Any]) -> list[Record]:
     return [o for o in description(task)["options"] if o["kind"] != "input" and o["key"] not in own]
 
 
-def described(task: str, *, watched: bool = True) -> Callable[[F], F]:
-    """Spells out a function's `**options` in its signature and its docstring."""
+def takes_labels(function: Callable[..., Any]) -> bool:
+    return "labels" in inspect.signature(function).parameters
+
+
+def described(task: str | None = None, *, watched: bool = True) -> Callable[[F], F]:
+    """Spells out a function's `**options` in its signature and its docstring.
+
+    They are those of the task, if there is one, and those for reading labels, if it takes any.
+    """
 
     def decorate(function: F) -> F:
-        options = keyword_options(task, function) + (_RUN_OPTIONS if watched else [])
+        options = list(READING_OPTIONS) if takes_labels(function) else []
+        if task is not None:
+            options += keyword_options(task, function) + (_RUN_OPTIONS if watched else [])
         signature = inspect.signature(function)
         *own, rest = signature.parameters.values()
         kind = inspect.Parameter.KEYWORD_ONLY

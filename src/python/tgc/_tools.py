@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._built import Built
 from ._graph import Graph, as_graph
 from ._keywords import GenerateKeywords, GenerateKind, PointsDevice
 from ._results import Device
 from ._score import Score as Score  # Released pickles look for it here.
-from ._sources import Built
 from ._task import changed, described, run_plain
 
 if TYPE_CHECKING:

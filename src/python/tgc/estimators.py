@@ -39,9 +39,9 @@ from ._keywords import PointsMetric as Metric
 from ._keywords import SpectrumLaplacian as Laplacian
 from ._labels import ALL_GIVEN
 from ._learn import ClassSizes, LabelResult, label
+from ._libraries import is_geometric
 from ._new_nodes import FittedGraph
 from ._nodes import text
-from ._sources import is_geometric
 
 if TYPE_CHECKING:
     # scikit-learn has no type annotations.
@@ -236,7 +236,7 @@ class GraphCutClassifier(ClassifierMixin, _OnGraph):
 
         # The names decide ties and appear in messages, so they are passed on as they are.
         names = self.classes_[known].tolist()
-        labels = dict(zip(graph.nodes[given].tolist(), names, strict=True))
+        labels = graph._nodes.keyed(given, names)
         listed: dict[str, Any] = {"probabilities": True, "top": len(self.classes_)}
         with warnings.catch_warnings():
             # It is for `predict_proba` to say.
