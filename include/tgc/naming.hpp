@@ -24,6 +24,10 @@ NumberedIds number_ids(std::span<const std::string> ids);
 /// The same for integers, without spelling them out.
 NumberedIds number_integer_ids(std::span<const std::int64_t> ids);
 
+/// Names that stay in the order of the ids that were numbered, which must be distinct. Unless that
+/// is their sorted order, they cannot be saved as .tgc or matched with the ids of features.
+NodeNames names_in_order(NumberedIds ids);
+
 /// Puts distinct `classes` in the order of Labels::classes, and renumbers `of_node` to match.
 /// Throws InputError for a label that is no class.
 Labels sort_classes(Labels labels);

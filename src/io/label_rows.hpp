@@ -17,6 +17,9 @@ namespace tgc::io {
 Table open_labels(const std::filesystem::path& path, const TableOptions& options,
                   const NodeNames* nodes);
 
+/// If the table is a result, its unreached nodes are to have no label.
+void heed_statuses(Table& table);
+
 /// Gathers the labels of nodes that are numbered from 0 in any way.
 class LabelCollector {
  public:

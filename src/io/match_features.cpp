@@ -15,9 +15,12 @@
 namespace tgc {
 namespace {
 
+constexpr const char* kUnsortedNames = "features are matched only with names that are sorted";
+
 /// `id_of_row` holds places in `ids`, each once.
 MatchedFeatures join_rows(const NamedGraph& graph, const Points& rows, const NodeNames& ids,
                           std::span<const Node> id_of_row) {
+  if (!io::are_sorted(graph.names)) throw UsageError(kUnsortedNames);
   const auto [names, old_nodes, node_of_id] = io::join_names(graph.names, ids);
 
   MatchedFeatures matched;
@@ -80,6 +83,7 @@ void require_some(const Points& rows) {
 
 MatchedFeatures match_features(const NamedGraph& graph, const Points& rows) {
   require_some(rows);
+  if (!io::are_sorted(graph.names)) throw UsageError(kUnsortedNames);
   const NodeNames sources = graph.names.of_side(NodeSide::kSource);
   const io::Numbering numbering = io::numbering_of(graph.names);
   const bool inferred = numbering == io::Numbering::kForgotten && sources.size() == rows.size();

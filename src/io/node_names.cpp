@@ -8,11 +8,13 @@
 
 #include "src/io/bytes/text.hpp"
 #include "tgc/error.hpp"
+#include "tgc/naming.hpp"
 
 namespace tgc {
 
 /// Names in ascending order, so that `find` needs no index. With neither `ids` nor `texts`, they
-/// are the integers from `first` on, or those of the two `sides`.
+/// are the integers from `first` on, or those of the two `sides`, or the `sorted` ones in
+/// another order.
 class NodeNames::Table {
  public:
   Node size = 0;
@@ -22,6 +24,13 @@ class NodeNames::Table {
   bool by_value = false;
   io::Numbering numbering = io::Numbering::kPlain;
   std::vector<NodeNames> sides = {};
+
+  struct Reordering {
+    NodeNames sorted;
+    std::vector<Node> rank_of_node;
+    std::vector<Node> node_of_rank;
+  };
+  std::optional<Reordering> order = {};
 };
 
 std::string_view to_string(NodeSide side) {
@@ -45,7 +54,13 @@ io::Numbering io::numbering_of(const NodeNames& names) {
 }
 
 bool io::all_small_ids(const NodeNames& names) {
-  return !names.bipartite() && names.table().texts.size() == 0;
+  return !names.bipartite() && are_sorted(names) && names.table().texts.size() == 0;
+}
+
+bool io::are_sorted(const NodeNames& names) {
+  return !names.table().order &&
+         std::ranges::all_of(names.table().sides,
+                             [](const NodeNames& side) { return !side.table().order; });
 }
 
 std::vector<Node> io::small_ids(const NodeNames& names) {
@@ -66,6 +81,23 @@ NodeNames io::names_from(std::vector<Node> ids) {
 NodeNames io::names_from(TextList texts, bool by_value) {
   NodeNames::Table table{static_cast<Node>(texts.size()), 0, {}, std::move(texts), by_value};
   return NodeNames(std::make_shared<NodeNames::Table>(std::move(table)));
+}
+
+NodeNames names_in_order(NumberedIds ids) {
+  const Node count = ids.names.size();
+  if (std::ssize(ids.nodes) != count || ids.names.bipartite() || !io::are_sorted(ids.names)) {
+    throw UsageError("names in an order of their own need one id each, and one side");
+  }
+  std::vector<Node> node_of_rank(count, -1);
+  for (Node node = 0; node < count; ++node) {
+    const Node rank = ids.nodes[node];
+    if (rank < 0 || rank >= count || std::exchange(node_of_rank[rank], node) >= 0) {
+      throw UsageError(fmt::format("the id of node {} is repeated, or not among the names", node));
+    }
+  }
+  if (std::ranges::is_sorted(ids.nodes)) return ids.names;
+  return NodeNames(std::make_shared<NodeNames::Table>(NodeNames::Table{
+      .size = count, .order = {{ids.names, std::move(ids.nodes), std::move(node_of_rank)}}}));
 }
 
 NodeNames::NodeNames(Node count) : NodeNames(io::numbered_from(0, count)) {
@@ -113,12 +145,17 @@ std::string NodeNames::operator[](Node node) const {
     const Node sources = table_->sides[0].size();
     return node < sources ? table_->sides[0][node] : table_->sides[1][node - sources];
   }
+  if (const auto& order = table_->order) return order->sorted[order->rank_of_node[node]];
   if (table_->texts.size() > 0) return std::string(table_->texts[node]);
   return std::to_string(table_->ids.empty() ? table_->first + node : table_->ids[node]);
 }
 
 std::optional<Node> NodeNames::find(std::string_view name) const {
-  const auto& [count, first, ids, texts, by_value, numbering, sides] = *table_;
+  const auto& [count, first, ids, texts, by_value, numbering, sides, order] = *table_;
+  if (order) {
+    const std::optional<Node> rank = order->sorted.find(name);
+    return rank ? std::optional(order->node_of_rank[*rank]) : std::nullopt;
+  }
   if (!sides.empty()) return sides[0].find(name);
   if (texts.size() > 0) {
     Node low = 0;

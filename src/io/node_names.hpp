@@ -47,6 +47,9 @@ Numbering numbering_of(const NodeNames& names);
 /// Whether every name is a small id, and there is one side.
 bool all_small_ids(const NodeNames& names);
 
+/// False only for some that come from `names_in_order`.
+bool are_sorted(const NodeNames& names);
+
 /// The values of names that are all small ids.
 std::vector<Node> small_ids(const NodeNames& names);
 

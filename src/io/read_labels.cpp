@@ -114,10 +114,10 @@ bool take_confidence(const io::RowCursor& row, Node place, std::vector<double>& 
   return confidence[place] >= 0 && confidence[place] <= 1;
 }
 
-/// The nodes are those that the table lists. Its schema is one of the two above.
+/// The nodes are those that the table lists. Only the schema above gives more than labels.
 NamedPredictions read_listed(io::Table& table, const std::string& unlabelled, Reading& reading) {
   const auto has = [&](std::size_t column) {
-    return column < table.schema().size() && table.has(column);
+    return (column < 2 || table.schema().size() == kPredictionSchema.size()) && table.has(column);
   };
   io::IdCoder coder(table.dialect().side != io::kAbsent);
   std::vector<Node> codes;  // In order of first appearance, as are the columns until the end.
@@ -157,6 +157,7 @@ NamedPredictions read_listed(io::Table& table, const std::string& unlabelled, Re
 Labels read_labels(const std::filesystem::path& path, const NodeNames& names,
                    const LabelReadOptions& options, Readings* log) {
   io::Table table = io::open_labels(path, options.table, &names);
+  io::heed_statuses(table);
   LabelCollector collector(names.size(), options.unlabelled);
   NumberedRows numbered(names);
   std::int64_t rows = 0;
@@ -187,6 +188,7 @@ Labels read_labels(const std::filesystem::path& path, const NodeNames& names,
 NamedLabels read_labels(const std::filesystem::path& path, const LabelReadOptions& options,
                         Readings* log) {
   io::Table table = io::open_labels(path, options.table, nullptr);
+  io::heed_statuses(table);
   Reading reading;
   NamedPredictions read = read_listed(table, options.unlabelled, reading);
   check_given(table, options, read.predictions.labels, reading);

@@ -35,6 +35,9 @@ void bind_checks(nb::module_& module) {
   module.def("check_classes", [](const Cells& classes, const nb::dict& request) {
     return to_python(check_classes(classes, label_options(request)));
   });
+  module.def("check_agreement", [](const Cells& classes, const Cells& true_classes) {
+    return to_python(check_agreement(NodeNames(), classes, NodeNames(), true_classes));
+  });
   module.def("are_unlabelled", are_unlabelled);
 }
 

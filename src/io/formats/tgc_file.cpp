@@ -185,6 +185,7 @@ NamedGraph read_tgc(InputFile file) {
 }
 
 void write_tgc(OutputFile& file, const Graph& graph, const NodeNames& names) {
+  if (!are_sorted(names)) throw UsageError("a .tgc file needs ascending names");
   const std::vector<Node> order = locality_order(graph);
   TgcHeader header{};
   std::ranges::copy(kTgcMagic, header.magic.begin());

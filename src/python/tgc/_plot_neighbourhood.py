@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _MOST_NEIGHBOURS = 20  # With more, their names would touch.
 _MOST_COLOURS = 18  # The palette's, without its greys.
 _NO_CLASS, _OTHER_CLASS = "white", "0.7"
+#: By a node's side: what follows its id, and the id of the next node on its way.
+_SUFFIXES = {"source": ("", " (target)"), "target": (" (target)", "")}
 _RIM = 2.6  # The radius of the farthest label, where the neighbours' is 1.
 
 
@@ -53,13 +55,18 @@ def _read_dots(result: ExplainResult | PathLike) -> list[_Dot]:
         classes |= {text(label) for label in table["label"][table["given"]]}
     rows = zip(*map(table.get, names[:5]), *(numbers(table[key]) for key in names[5:]), strict=True)
     dots: dict[str, _Dot] = {}
-    for node, role, label, given, toward, weight, hops in rows:
+    sides = table.get("side", [""] * len(table["node"]))
+    for (node, role, label, given, toward, weight, hops), side in zip(rows, sides, strict=True):
         missing = is_missing(label) or (classes is not None and text(label) not in classes)
-        new = _Dot(text(node), "" if missing else text(label), str(given).lower() == "true")
+        new = _Dot(
+            text(node) + _SUFFIXES.get(side, ("", ""))[0],
+            "" if missing else text(label),
+            str(given).lower() == "true",
+        )
         dot = dots.setdefault(new.name, new)
         dot.weights[role] = weight
         if not is_missing(toward) and hops >= 1:
-            dot.toward, dot.hops = text(toward), int(hops)
+            dot.toward, dot.hops = text(toward) + _SUFFIXES.get(side, ("", ""))[1], int(hops)
     if table["role"][0] != "explained":
         raise InputError(f"{result}: the first row is not that of the explained node")
     return list(dots.values())

@@ -6,8 +6,9 @@ import numpy as np
 
 from ._arrays import Array, is_path
 from ._drawing import axes, literal
-from ._errors import InputError
+from ._errors import InputError, warn
 from ._labels import Known, LabelsLike, own_labels
+from ._native import core
 from ._reading import LabelReading, ReadingKeywords
 from ._results import Labelled
 from ._score import Predictions, predictions_of, score_of, true_classes
@@ -42,6 +43,7 @@ def _compared(
     if not (is_path(result) and is_path(truth) and (labels is None or is_path(labels))):
         return predicted, *true_classes(predicted, truth, labels, reading)
     nodes, actual, _ = own_labels(truth, reading, "truth")
+    warn(core.check_agreement(predicted.known.names, actual.names))
     given = None
     if labels is not None:
         given = Predictions(*own_labels(labels, reading, "labels")[:2]).onto(nodes).known

@@ -205,7 +205,9 @@ def true_classes(
         return predictions_of(truth, reading).onto(predicted.nodes).known, given
     if not reading.said and "-1" in predicted.known.names:
         reading = reading._replace(unlabelled=None)
-    return known_labels(truth, predicted.nodes, reading, "truth"), given
+    actual = known_labels(truth, predicted.nodes, reading, "truth")
+    warn(core.check_agreement(predicted.known.names, actual.names))
+    return actual, given
 
 
 def score_of(
