@@ -14,6 +14,8 @@ from scipy import sparse
 import tgc
 from tgc._plot_command import run
 
+pytestmark = pytest.mark.filterwarnings("ignore:.* nodes are unreached")
+
 EDGES = pd.DataFrame({"u": [10, 11, 12, 20], "v": [11, 12, 13, 21], "w": [3, 0.5, 2, 1.5]})
 WEIGHTED = {(10, 11): 3, (11, 12): 0.5, (12, 13): 2, (20, 21): 1.5}
 UNIT = dict.fromkeys(WEIGHTED, 1)
@@ -80,6 +82,14 @@ def test_clean_edges_draw_no_warning(form):
     assert edges_of(tgc.Graph(form(EDGES.set_index("u")), columns="u,v")) == UNIT
 
 
+def test_an_index_that_may_be_something_else_is_left_alone():
+    assert edges_of(tgc.Graph(pd.concat({"old": EDGES[:2], "new": EDGES[2:]}))) == WEIGHTED
+    assert edges_of(tgc.Graph(EDGES.set_index("u", drop=False))) == WEIGHTED
+    assert edges_of(tgc.Graph(EDGES.set_index(["u", "v"]).w)) == WEIGHTED
+    with pytest.warns(tgc.TgcWarning, match="not from the index 'day'"):
+        assert edges_of(tgc.Graph(EDGES.assign(day=1).set_index("day"))) == WEIGHTED
+
+
 def test_default_column_labels_are_no_header():
     frame = pd.DataFrame(EDGES.to_numpy())
     assert edges_of(tgc.Graph(frame)) == edges_of(tgc.Graph(frame, weight=2)) == WEIGHTED
@@ -90,11 +100,12 @@ def test_default_column_labels_are_no_header():
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
+        (lambda: tgc.Graph(pd.DataFrame({"7": [8], "8": [9]})), "first row is lost"),
         (lambda: tgc.Graph([("1", "2"), ("1.0", "3")]), "1.0"),
         (lambda: tgc.Graph(EDGES.assign(w=1.7e9 + 1e5 * np.arange(4))), "timestamps"),
         (lambda: tgc.Graph.from_edges([0, 1], [1, 2], [1.7e9, 1.71e9]), "timestamps"),
-        (lambda: tgc.label(EDGES, {10: "a", 11: "NA", 13: "b"}), 'unlabelled="NA"'),
-        (lambda: tgc.label(EDGES, {10: "0", 11: "0.0", 13: "1"}), "0.0"),
+        (lambda: tgc.label(EDGES[:3], {10: "a", 11: "NA", 13: "b"}), 'unlabelled="NA"'),
+        (lambda: tgc.label(EDGES[:3], {10: "0", 11: "0.0", 13: "1"}), "0.0"),
         (lambda: tgc.Graph(nx.from_pandas_edgelist(EDGES, "u", "v", "w")), "weight='w'"),
         (lambda: tgc.Graph(igraph.Graph([(0, 1)], edge_attrs={"w": [2]})), "weight='w'"),
         (
@@ -119,6 +130,8 @@ def test_weights_that_are_named_are_believed():
     [
         (lambda: tgc.Graph(nx.path_graph(3), weight="wieght"), tgc.InputError, "wieght"),
         (lambda: tgc.Graph([(0, 1)], columns="1,2"), tgc.UsageError, "columns applies only"),
+        (lambda: tgc.Graph(EDGES[["u"]]), tgc.InputError, "no target column"),
+        (lambda: tgc.label([(0, 1), (1, 2)], pa.table({"y": [0, 1]})), tgc.InputError, "3 nodes"),
         (lambda: tgc.Graph(EDGES, header="maybe"), tgc.UsageError, "header"),
         (lambda: tgc.Graph(EDGES, columns="u,v,w", weight=None), tgc.UsageError, "only one"),
         (lambda: tgc.label(EDGES, SPLIT, label_header=False), tgc.UsageError, "label_header"),
@@ -176,6 +189,7 @@ def test_minus_one_in_a_table_is_a_class(form, graph):
     with pytest.warns(tgc.TgcWarning, match="unlabelled=-1"):
         assert list(tgc.label(graph, labels(0, -1, 1, 2)).classes) == [-1, 0, 1, 2]
     assert list(tgc.label(graph, labels(0, -1, 1, 2), unlabelled=-1).classes) == [0, 1, 2]
+    assert list(tgc.label(graph, labels(0, -1, 1, 2), unlabelled=None).classes) == [-1, 0, 1, 2]
 
 
 @pytest.mark.parametrize("form", [pd.DataFrame, as_csv, as_parquet])
@@ -222,7 +236,7 @@ def test_a_side_goes_with_its_node(form):
     assert tgc.score(table, graph=graph).disconnected == 0
     for given in (result, table):
         graph.save("two.graphml", result=given)
-        assert [label for _, label in nx.read_graphml("two.graphml").nodes("label")] == list(
+        assert [label for _, label in nx.read_graphml("two.graphml").nodes("class")] == list(
             "aabab"
         )
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Array
+from ._arrays import Array, comes_from
 from ._errors import InputError, UsageError, warn
 from ._matching import Keys
 from ._native import core
@@ -19,6 +19,8 @@ from ._tables import Table
 _ROLES = "source", "target", "weight", "node", "label"  # In the order of ColumnRole.
 _KINDS = "edges", "labels", "points"  # In the order of TableKind.
 _WIDEST_EDGE_LIST = 4  # Its ends, a weight and a time.
+_PREVIEW_CELLS = 20_000  # Spelling more would take longer than searching a small wide frame.
+_FEWEST_PREVIEW_ROWS = 10  # Fewer whole numbers could look like ids by chance.
 
 
 def place_of(role: str, titles: Sequence[Any]) -> int | None:
@@ -58,7 +60,8 @@ def _ask(
     With `weighted` the weights are settled, so a column of ones stands in for them.
     """
     titles = table.spelled(places)
-    columns = [_cells(column, kind) for column in table.read(places, core.PREVIEW_ROWS)]
+    shown = min(core.PREVIEW_ROWS, max(_PREVIEW_CELLS // (len(places) + 1), _FEWEST_PREVIEW_ROWS))
+    columns = [_cells(column, kind) for column in table.read(places, shown)]
     if not columns:
         raise InputError(f"{table.source}: there are no columns")
     own = all(at in table.columns for at in places)
@@ -73,6 +76,15 @@ def _ask(
     chosen, warnings = core.choose_columns(
         table.source, titles, rows, _KINDS.index(kind), request, names
     )
+    if weighted:
+        warnings = [warning.replace(',weight"', '"') for warning in warnings]
+    first = None if chosen[0] is None else table.title(places[chosen[0]])
+    doubtful = kind != "points" and options == TableOptions() and not _is_untitled(table)
+    if doubtful and isinstance(first, str) and first.isdecimal():
+        warnings.append(
+            f"{table.source}: the title {first!r} looks like a node; if the table was read from a "
+            "file with no header, its first row is lost"
+        )
     return [None if at is None or at >= len(places) else places[at] for at in chosen], warnings
 
 
@@ -112,17 +124,37 @@ def _repeats(column: Array) -> bool:
     return len(set(_cells(column, "labels"))) < len(column)
 
 
+def _warn_of_index(table: Table, read: Sequence[int], keyword: str) -> None:
+    columns, levels = (
+        " and ".join(map(repr, table.spelled(places))) for places in (read, table.index)
+    )
+    warn(
+        [
+            f"{table.source}: the nodes are read from {columns}, and not from the index {levels}; "
+            f"choose with {keyword}="
+        ]
+    )
+
+
 def _index_holds_ends(table: Table, weight_at: int | None) -> bool:
-    titles = [table.title(at) for at in table.columns if at != weight_at]
-    ends = [place_of(role, titles) is not None for role in SIDES]
-    if all(ends):
+    titles = table.spelled(table.columns)
+    weights = place_of("weight", titles) if weight_at is None else weight_at
+    places = [at for at in table.columns if at != weights]
+    named = None not in table.levels
+    if all(place_of(role, titles) is not None for role in SIDES):
         return False
-    if len(titles) - (place_of("weight", titles) is not None) < 2 or len(table.levels) > 1:
+    if named and set(table.levels) <= set(table.titles):
+        return False
+    if any(place_of(role, table.spelled(table.index)) is not None for role in SIDES):
         return True
-    if table.levels == [None]:
+    index, *columns = table.read([table.index[0], *places[:2]], core.PREVIEW_ROWS)
+    if table.levels == [None] and index.dtype.kind in "iu":  # It may only number the rows.
         return False
-    named = any(place_of(role, table.levels) is not None for role in SIDES)
-    return named or _repeats(table.read(table.index, core.PREVIEW_ROWS)[0])
+    if len(columns) < 2 or not all(map(_may_be_ids, columns)):
+        return True
+    if named and (len(table.levels) > 1 or _repeats(index)):
+        _warn_of_index(table, places[:2], "columns")
+    return False
 
 
 def edge_columns(table: Table, weight: object, options: TableOptions) -> list[Array]:
@@ -132,7 +164,7 @@ def edge_columns(table: Table, weight: object, options: TableOptions) -> list[Ar
         labels = table.read(table.index[:1], width + 1)[0]
         if (
             len(table.levels) == 1
-            and hasattr(table.data, "index")
+            and comes_from(table.data, "pandas")
             and labels.tolist() == table.titles
         ):
             raise InputError(
@@ -174,6 +206,8 @@ def _index_holds_nodes(table: Table, nodes: Nodes | None) -> bool:
     titles = table.spelled(places)
     if len(places) < 2:
         return True
+    if table.levels[0] is not None and table.levels[0] in table.titles:
+        return False
     if (named := place_of("node", [*table.spelled(table.index), *titles])) is not None:
         return named < len(table.levels)
     rival = places[place_of("label", titles) == 0]
@@ -183,12 +217,7 @@ def _index_holds_nodes(table: Table, nodes: Nodes | None) -> bool:
     if not _holds_nodes(column, nodes):
         return True
     if _holds_nodes(index, nodes) and table.levels != [None]:
-        warn(
-            [
-                f"{table.source}: the nodes are read from the column {table.title(rival)!r}, and "
-                f"not from the index {table.levels[0]!r}; choose with label_columns="
-            ]
-        )
+        _warn_of_index(table, [rival], "label_columns")
     return False
 
 
@@ -228,7 +257,18 @@ def label_columns(table: Table, options: TableOptions, nodes: Nodes | None) -> t
         if len(places) == 1 and (
             titles[-1] == "name" or place_of("node", titles) != len(titles) - 1
         ):
-            return _index_keys(table, targets), table.read(places)[0]
+            values = table.read(places)[0]
+            if (
+                not table.has_index
+                and nodes is not None
+                and len(values) < len(nodes)
+                and not nodes.bipartite
+            ):
+                raise InputError(
+                    f"{table.source}: a single column needs a row for each of the {len(nodes)} "
+                    f"nodes, but has {len(values)}; give rows of node,label"
+                )
+            return _index_keys(table, targets), values
         if _index_holds_nodes(table, nodes):
             places = [table.index[0], *places]
     node, label = _choose(table, places, "labels", options, nodes)

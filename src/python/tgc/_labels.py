@@ -11,6 +11,7 @@ from ._arrays import (
     Array,
     PathLike,
     as_column,
+    comes_from,
     existing,
     is_path,
     is_table,
@@ -26,9 +27,12 @@ from ._native import core
 from ._nodes import ById, Nodes, distinct, is_missing, spelled, text
 from ._reading import LabelReading
 from ._run import call
-from ._tables import is_parquet, open_table
+from ._tables import Table, is_parquet, open_table
 
 LabelsLike = ArrayLike | Mapping[Any, Any] | PathLike
+
+#: Among the `attrs` of the frame of a result whose nodes are in the order of rows, and not sorted.
+IN_ROWS = "tgc_in_rows"
 
 _MASKED_Y = "torch.where(data.train_mask, data.y, -1)"
 ALL_GIVEN = f"every node has a label, so none is inferred; hide some, as in {_MASKED_Y}"
@@ -212,6 +216,11 @@ def known_labels(
     return _checked(_placed(rows, at, nodes, reading.mark(full), what), reading, what)
 
 
+def _is_in_rows(labels: Any) -> bool:
+    frame = labels.data if isinstance(labels, Table) else labels
+    return comes_from(frame, "pandas") and IN_ROWS in frame.attrs
+
+
 def own_labels(labels: Any, reading: LabelReading, what: str) -> tuple[Nodes, Known, Array | None]:
     """The same with no graph: the nodes are those listed, or the places in an array.
 
@@ -227,7 +236,7 @@ def own_labels(labels: Any, reading: LabelReading, what: str) -> tuple[Nodes, Kn
         nodes = Nodes.of_array(len(labels))
         return nodes, known_labels(labels, nodes, reading, what), None
     nodes, at = rows.keys.numbered()
-    in_rows = isinstance(labels, ById) or not (isinstance(labels, Mapping) or is_path(labels))
+    in_rows = isinstance(labels, ById) or is_series(labels) or _is_in_rows(labels)
     nodes.reordered = in_rows and bool(np.any(np.diff(at) < 0))
     mark = reading.mark(is_series(labels) and len(at) == len(nodes))
     return nodes, _checked(_placed(rows, at, nodes, mark, what), reading, what), at

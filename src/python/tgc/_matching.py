@@ -145,7 +145,7 @@ def _among_rows(keys: Keys, nodes: Nodes, listing: Listing, what: str) -> Array:
     counting = every_row and bool(np.all(np.diff(ids) == 1))
     by_id = nodes.locate(ids, what, keys.targets)
     if listing.source == "array":
-        if every_row and not counting:
+        if every_row and not counting and np.bincount(by_id).max() == 1:
             warn(
                 [
                     f"{what}: the index is read as row numbers, because an array has no index to "

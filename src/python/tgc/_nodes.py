@@ -279,6 +279,6 @@ class Nodes:
     def check_order(self, what: str, remedy: str) -> None:
         if self.reordered:
             raise InputError(
-                f"an array of {what} is ambiguous, because graph.nodes is sorted and the nodes "
+                f"an array of {what} is ambiguous, because the nodes are sorted, but "
                 f"were given in another order; pass {remedy}"
             )

@@ -121,5 +121,6 @@ class LabelReading(NamedTuple):
 
     def request(self) -> dict[str, Any]:
         mark = self.mark(False)
-        spelled = "" if mark is None else text(mark)
+        # A None that is passed is a mark that no label has, so that -1 is known to be a class.
+        spelled = text(mark) if mark is not None else "\0" if self.said else ""
         return self.table.request() | {"unlabelled": spelled, "skip_unknown": self.skip_unknown}

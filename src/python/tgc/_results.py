@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ._arrays import Array, objects
 from ._errors import warn
-from ._labels import decode
+from ._labels import IN_ROWS, decode
 from ._native import extra
 from ._nodes import Nodes
 from ._task import Record, description
@@ -77,7 +77,10 @@ class Result:
 
     def to_frame(self) -> Any:
         """`columns` as a pandas frame."""
-        return extra("pandas", "pandas").DataFrame(self.columns())
+        frame = extra("pandas", "pandas").DataFrame(self.columns())
+        if self._nodes.by_name is not None:
+            frame.attrs[IN_ROWS] = True
+        return frame
 
     def __repr__(self) -> str:
         values = {item.name: getattr(self, item.name) for item in fields(self)}

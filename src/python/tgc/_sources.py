@@ -21,7 +21,7 @@ from ._arrays import (
 from ._built import Built, build, counted
 from ._columns import edge_columns
 from ._errors import InputError, only_for, warn
-from ._matching import check_same_rows
+from ._matching import check_same_rows, is_series
 from ._matrices import from_matrix
 from ._native import core
 from ._nodes import Nodes, text
@@ -137,6 +137,8 @@ def from_anything(
         comes_from(data, package) for package in ("networkx", "igraph")
     )
     data = data if library else on_host(data)
+    if is_series(data) and data.index.nlevels > 1:
+        data = data.to_frame("weight")
     in_file = is_path(data) and not (format == "parquet" or is_parquet(data))
     in_table = not (library or in_file) and (is_path(data) or is_table(data))
     only_for("files", is_path(data), format=format)

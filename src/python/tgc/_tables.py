@@ -21,6 +21,8 @@ class Table:
     levels: the name of each level, or None. A table that has no index numbers its rows.
     """
 
+    has_index = False
+
     def __init__(self, data: Any, source: str, titles: Iterable[Any], levels: list[Any]) -> None:
         self.data, self.source, self.titles, self.levels = data, source, list(titles), levels
 
@@ -68,6 +70,8 @@ class Table:
 
 
 class _Frame(Table):
+    has_index = True
+
     def __init__(self, frame: Any, source: str) -> None:
         super().__init__(frame, source, frame.columns, list(frame.index.names))
 
@@ -101,7 +105,9 @@ class _Arrow(Table):
         names = data.schema.names
         notes = data.schema.pandas_metadata or {}
         index = [at for at in notes.get("index_columns", []) if isinstance(at, dict) or at in names]
-        index = index or [name for name in names if name.startswith("__index_level_")] or [{}]
+        index = index or [name for name in names if name.startswith("__index_level_")]
+        self.has_index = bool(index)
+        index = index or [{}]
         #: For each place, the number of a field, or pandas' description of a range.
         self._fields: list[Any] = [at for at, name in enumerate(names) if name not in index]
         titles = [names[at] for at in self._fields]
