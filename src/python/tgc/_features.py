@@ -37,7 +37,7 @@ class Features:
     def __init__(self, graph: GraphLike, data: Any) -> None:
         self._source = source = as_graph(graph)
         matched, listed = _match(source, data)
-        if source._nodes.by_name is not None:
+        if source._nodes.listing is not None and source._nodes.listing.source != "array":
             matched = _in_own_order(matched, source, listed)
         warn(matched["warnings"])
         self._native: core.Features = matched["features"]
@@ -117,7 +117,7 @@ def _match(graph: Graph, data: Any) -> tuple[Record, list[Nodes]]:
 
 
 def _in_own_order(matched: Record, graph: Graph, listed: list[Nodes]) -> Record:
-    """For a graph whose nodes are not sorted. They keep their places, and added ones follow."""
+    """For nodes that are rows or vertices. They keep their places, and added ones follow."""
     if matched.get("own"):
         return matched
     nodes = graph._nodes

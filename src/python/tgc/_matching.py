@@ -158,10 +158,10 @@ def _among_rows(keys: Keys, nodes: Nodes, listing: Listing, what: str) -> Array:
     indexed = keys.form == "index" and (keys.title is None or keys.title != listing.title)
     if indexed and listing.labels is not None:
         if _is_index(ids, listing.labels):
-            return np.arange(count)
+            return np.arange(len(ids))
         if listing.title is None:  # The nodes are numbered.
             return ids if counting else _by_index(ids, listing.labels, what)
-        if (by_id < 0).any() or len(set(listing.labels.tolist())) == count:
+        if (by_id < 0).any() or len(set(listing.labels.tolist())) == len(listing.labels):
             readings["by the frame's index"] = _by_index(ids, listing.labels, what)
     whole_ids = nodes.ids.dtype.kind == "i"
     if listing.source == "igraph":
