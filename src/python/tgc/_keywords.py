@@ -10,6 +10,7 @@ from ._run import Watcher
 
 LabelMethod = Literal["auto", "cut", "harmonic", "spreading", "eigenmap", "sgt", "poisson"]
 LabelLaplacian = Literal["normalized", "combinatorial"]
+ExplainSide = Literal["source", "target"]
 ClusterMethod = Literal["all-nodes", "normalized-cut", "ratio-cut"]
 ClusterCuts = Literal["auto", "local", "whole", "lanes", "literal", "none"]
 CutSolver = Literal["auto", "pdlp", "flow"]
@@ -53,6 +54,7 @@ class AuditKeywords(RunKeywords, ReadingKeywords, total=False):
 
 
 class ExplainKeywords(RunKeywords, ReadingKeywords, total=False):
+    side: ExplainSide | None
     top: int | None
     time_limit: float | None
     seed: int | None
