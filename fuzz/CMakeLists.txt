@@ -9,7 +9,7 @@ find_library(ZIP_LIBRARY zip REQUIRED)
 
 include(${root}/cmake/embed.cmake)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ${root}/src/io/*.cpp)
-foreach(name base/fingerprint base/points base/graph/from_edges base/graph/graph base/graph/locality
+foreach(name base/fingerprint base/points base/graph/add_nodes base/graph/from_edges base/graph/graph base/graph/locality
              base/graph/stored_rows cluster/sets/checkpoint)
   list(APPEND sources ${root}/src/${name}.cpp)
 endforeach()

@@ -8,6 +8,7 @@
 #include "src/io/formats/sparse_matrix.hpp"
 #include "src/io/formats/tgc_header.hpp"
 #include "tests/support/temp_dir.hpp"
+#include "tgc/error.hpp"
 #include "tgc/graph_file.hpp"
 
 namespace tgc::fuzz {
@@ -18,7 +19,7 @@ void check_graph(const NamedGraph& read) {
   const Graph& graph = read.graph;
   promise(graph.nodes() > 0 && graph.nodes() == read.names.size(), "each node has a name");
   for (Node node = 0; node < graph.nodes(); node += 1 + node / 64) {
-    promise(read.names.find(read.names[node]) == node, "a name finds its node");
+    promise(read.names.find(read.names, node) == node, "a name finds its node");
     promise(std::isfinite(graph.degree(node)), "degrees are finite");
   }
   const auto offsets = graph.offsets();
@@ -41,6 +42,44 @@ auto graph_reader(const char* format) {
     const auto merge = static_cast<Merge>(bytes.size() % 3);
     check_graph(read_graph(MemoryFile(bytes).path(), {format, merge, {}}));
   };
+}
+
+void read_with_options(std::string_view bytes) {
+  constexpr std::array kFormats{"auto", "edges", "matrix", "edge-index"};
+  const auto [choice, text] = take_choice(bytes);
+  ReadOptions options{.format = kFormats.at(choice >> 4 & 3), .nodes = {}};
+  options.table = table_options(choice);
+  options.bipartite = (choice >> 6 & 1) != 0;
+  try {
+    check_graph(read_graph(MemoryFile(text).path(), options));
+  } catch (const UsageError& error) {
+    throw InputError(error.what());
+  }
+}
+
+/// The parts stand between bars.
+void read_parts(std::string_view bytes) {
+  test::TempDir dir;
+  for (int part = 0; part < 4 && !bytes.empty(); ++part) {
+    const std::string_view text = bytes.substr(0, bytes.find('|'));
+    dir.write(std::to_string(part), text);
+    bytes.remove_prefix(std::min(bytes.size(), text.size() + 1));
+  }
+  check_graph(read_graph(dir / ""));
+}
+
+std::vector<std::string> export_seeds() {
+  std::vector<std::string> seeds{"Aa,b,c\n1,2,3\n2,3,0.5\n",
+                                 "@:START_ID(P),weight:float,:END_ID\nx,2,y\n",
+                                 "@\"from\" \"to\"\n\"1\" 1 2\n\"2\" 2 1e+05\n",
+                                 "@index,u,v\n0,5,6\n1,6,7\n",
+                                 "@a b {'weight': np.float64(2.5), 'n': ('\\'', 1)}\nb c {}\n",
+                                 " ,a,b,c\na,0,1,0\nb,1,0,2\nc,0,2,0\n",
+                                 "01 2 3 4 5 6\n2 3 4 5 6 7\n1 1 1 1 1 0.5\n"};
+  for (const std::vector<std::int64_t>& shape : {std::vector<std::int64_t>{2, 4}, {4, 2}}) {
+    seeds.push_back('@' + io::npy_preamble("u1", shape) + "\1\2\3\4\2\3\4\5");
+  }
+  return seeds;
 }
 
 void read_with_node_list(std::string_view bytes) {
@@ -112,6 +151,9 @@ std::vector<std::string> written_seeds(const char* name) {
     save_graph(dir / name, read.graph, read.names);
     seeds.push_back(dir.read(name));
   }
+  const NamedGraph sided = read_graph(MemoryFile("1,a\n5,1\n").path(), {.bipartite = true});
+  save_graph(dir / name, sided.graph, sided.names);
+  seeds.push_back(dir.read(name));
   return seeds;
 }
 
@@ -134,6 +176,8 @@ std::vector<Target> graph_targets() {
         "% sym posweighted\n% 2 3 3\n1 2  0.5 17\n2 3  1 18\n",
         "\xEF\xBB\xBF# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n-1\t9007199254740993\n#7\t8\n",
         "A title\r\r,from,to\r0,\"Zo\xC3\xAB\nB\",7.0\r1,7,#tag\r", written_seeds("g.csv.gz")[1]}},
+      {"exports", read_with_options, export_seeds()},
+      {"parts", read_parts, {"u,v\n1,2\n||u,v\n|u,v\n2,3\n", "a b\n|# c\nb c\n"}},
       {"nodes", read_with_node_list, {"Id,Label\n1,a\n\"b, c\",d\n", "7\n0\n12\n"}},
       {"mtx",
        graph_reader("mtx"),

@@ -11,6 +11,7 @@
 #include "tgc/error.hpp"
 #include "tgc/export.hpp"
 #include "tgc/io.hpp"
+#include "tgc/match_features.hpp"
 #include "tgc/points.hpp"
 #include "tgc/predictions.hpp"
 
@@ -41,6 +42,33 @@ void read_label_bytes(std::string_view bytes) {
   promise(all_finite(predicted.predictions.confidence), "confidences are finite");
   check_labels(read_earlier_result(file.path(), fixed_graph().names).labels, fixed_graph().names);
   check_labels(read_labels(file.path(), fixed_graph().names), fixed_graph().names);
+}
+
+void read_labels_with_options(std::string_view bytes) {
+  static const NamedGraph sided = read_graph(MemoryFile("0,0\n1,a\n").path(), {.bipartite = true});
+  const auto [choice, text] = take_choice(bytes);
+  const NodeNames& names = (choice >> 6 & 1) != 0 ? sided.names : fixed_graph().names;
+  const LabelReadOptions options{table_options(choice), "-1", (choice >> 4 & 1) != 0};
+  Readings log;
+  try {
+    check_labels(read_labels(MemoryFile(text).path(), names, options, &log), names);
+  } catch (const UsageError& error) {
+    throw InputError(error.what());
+  }
+  promise(!to_string(log.at(0)).empty(), "a reading can be told");
+}
+
+void read_tables_with_options(std::string_view bytes) {
+  const auto [choice, text] = take_choice(bytes);
+  const MemoryFile file(text);
+  try {
+    const Node rows = (choice >> 6 & 1) != 0
+                          ? read_points(file.path(), table_options(choice)).points.size()
+                          : read_features(file.path(), fixed_graph()).features.rows().size();
+    promise(rows > 0, "there is a row");
+  } catch (const UsageError& error) {
+    throw InputError(error.what());
+  }
 }
 
 void read_attribute_bytes(std::string_view bytes) {
@@ -161,6 +189,13 @@ std::vector<Target> table_targets() {
        read_label_bytes,
        {"node,label\n1,x\na,\"y, z\"\n2,\n", "1\t-1\r\n3\t1e0\r\n2\r\n",
         "node,label,confidence,status\n1,x,1,given\n2,y,0.5,uncertain\n"}},
+      {"label_exports",
+       read_labels_with_options,
+       {"@node,label,side\n0,x,target\n1,-1,source\n", "@y\n5\n\"\"\n",
+        "0Id,Label,Category\n1,A,x\n2,B,x\n", "0\"x\"\n\"1\" NA\n", "0index,p,q\n0,1,a\n"}},
+      {"number_tables",
+       read_tables_with_options,
+       {"@user_id,a,b\n7,0.5,1\n3,1,2\n", "Aa;b;c\n1;0,5;2\n", "0,0,1\n1,0.5,1\na,1,True\n"}},
       {"attributes",
        read_attribute_bytes,
        {"node,cluster,confidence,note\n1,0,0.5,x\na,1,,\"y, z\"\n9,1,1,\n", "1\tx\r\n2\r\n",

@@ -4,7 +4,10 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "tgc/reading.hpp"
 
 namespace tgc::fuzz {
 
@@ -26,6 +29,12 @@ inline std::vector<Target> all_targets() {
 
 /// Throws std::logic_error unless the promise holds.
 void promise(bool holds, const char* what);
+
+/// The first byte chooses the options, and the rest is the file.
+std::pair<unsigned, std::string_view> take_choice(std::string_view bytes);
+
+/// From the four lowest bits of a choice.
+TableOptions table_options(unsigned choice);
 
 /// A file that lives in memory.
 class MemoryFile {

@@ -65,6 +65,7 @@ TEST_F(EdgeExports, DoubtsNameTheFlag) {
            {"0,1\na,b\nb,c\n", "read as a header; if it is data, use --header no"},
            {"index,u,v\n0,5,6\n1,6,7\n", "use --columns u,v"},
            {"id,from_user_id,to_user_id\n4,5,6\n9,6,7\n", "--columns from_user_id,to_user_id"},
+           {"id,u,v\n4,5,6\n", "if it only numbers the rows, use --columns u,v"},
            {"u,v,year\n1,2,1999\n", "column \"year\" is read as the weight"},
            {"u,w,v\n1,0.5,2\n", "column \"w\" holds fractions"},
            {"source,target,kind,p\n1,2,x,0.5\n", "use --columns source,target,p"},
@@ -84,7 +85,8 @@ TEST_F(EdgeExports, DoubtsNameTheFlag) {
 }
 
 TEST_F(EdgeExports, TheUserHasTheLastWord) {
-  const std::string_view text = "My export\nwhen;B side;2019;a\n1700000000;y;3;x\n1700000005;z;4;y\n";
+  const std::string_view text =
+      "My export\nwhen;B side;2019;a\n1700000000;y;3;x\n1700000005;z;4;y\n";
   EXPECT_EQ(spelled_edges(with_columns(text, {"A", "b_side"})), "x|y|1 y|z|1");
   EXPECT_EQ(spelled_edges(with_columns(text, {"a", "2", "2019"})), "x|y|3 y|z|4");
   EXPECT_THAT(with_columns(text, {"a", "2", "when"}).warnings, IsEmpty());
@@ -93,9 +95,16 @@ TEST_F(EdgeExports, TheUserHasTheLastWord) {
   EXPECT_EQ(spelled_edges(with_columns("from,to\n", {}, HasHeader::kNo)), "from|to|1");
   EXPECT_EQ(spelled_edges(with_columns("a b {'n': 2, 'weight': 3}\n", {"1", "2", "n"})), "a|b|2");
 
-  EXPECT_THAT([&] { with_columns(text, {"a", "c"}); },
-              refuses_with(R"(g:2: --columns names "c", but the columns are "when", "B side")"));
-  EXPECT_THAT([&] { with_columns("1,2\n", {"1", "3"}); }, refuses_with("column 3, but there are 2"));
+  EXPECT_THAT(
+      [&] {
+        with_columns(text, {"a", "c"});
+      },
+      refuses_with(R"(g:2: --columns names "c", but the columns are "when", "B side")"));
+  EXPECT_THAT(
+      [&] {
+        with_columns("1,2\n", {"1", "3"});
+      },
+      refuses_with("column 3, but there are 2"));
   EXPECT_THAT([&] { with_columns("1,2\n", {"2", "2"}); }, refuses_with("column 2 twice"));
   EXPECT_THAT([&] { with_columns(text, {"a", "when"}, HasHeader::kNo); }, refuses_with("numbers"));
   EXPECT_THROW(with_columns(text, {"a"}), UsageError);
@@ -115,13 +124,15 @@ TEST_F(EdgeExports, MatricesAndIndicesAreRefusedUntilNamed) {
     EXPECT_EQ(read.names.size(), 4);
   }
   EXPECT_THAT([&] { in_format("0,1,1\n1,0,0\n", "matrix"); }, refuses_with("--bipartite"));
-  EXPECT_THAT([&] { in_format(",a,b\nx,0,1\ny,1,0\n", "matrix"); }, refuses_with("different names"));
+  EXPECT_THAT([&] { in_format(",a,b\nx,0,1\ny,1,0\n", "matrix"); },
+              refuses_with("different names"));
   EXPECT_EQ(spelled_edges(in_format("0,0,5\n1,0,0\n", "matrix", true)), "0|2|5 1|0|1");
 
   const std::string_view index = "1 2 3 4 5 6\n2 3 4 5 6 7\n";
   EXPECT_THAT([&] { graph_of(index); }, refuses_with("use --format edge-index"));
   EXPECT_EQ(in_format(index, "edge-index").graph.edges(), 6);
-  EXPECT_EQ(spelled_edges(in_format("1.0e+00,2.0e+00\n2,3\n0.5,4\n", "edge-index")), "1|2|0.5 2|3|4");
+  EXPECT_EQ(spelled_edges(in_format("1.0e+00,2.0e+00\n2,3\n0.5,4\n", "edge-index")),
+            "1|2|0.5 2|3|4");
   EXPECT_THAT([&] { in_format("1 2 3\n2 3\n", "edge-index"); }, refuses_with("g:2: the row has 2"));
 }
 
@@ -173,7 +184,8 @@ TEST_F(EdgeExports, AFolderOfPartsIsOneTable) {
   EXPECT_EQ(spelled_edges(read), "a|b|1 b|c|1");
   EXPECT_THAT(read.warnings, IsEmpty());
   EXPECT_EQ(log.at(0).parts, 4);
-  EXPECT_EQ(read_graph(folder("bare", {{"0.part", "1,2\n"}, {"1.part", "2,3\n"}})).graph.edges(), 2);
+  EXPECT_EQ(read_graph(folder("bare", {{"0.part", "1,2\n"}, {"1.part", "2,3\n"}})).graph.edges(),
+            2);
 
   const auto refusal = [&](const std::string& name, const ExportCases& files) {
     return [path = folder(name, files)] { read_graph(path); };
@@ -182,7 +194,8 @@ TEST_F(EdgeExports, AFolderOfPartsIsOneTable) {
               refuses_with("2.csv:1: a folder is read as the parts of one table"));
   EXPECT_THAT(refusal("b", {{"1.csv", "1,2\n2,3\n"}, {"2.csv", "1,3\n4\n"}}),
               refuses_with("2.csv:2: the target is missing"));
-  EXPECT_THAT(refusal("c", {{"1.csv", "1,2\n"}, {"README.md", "A graph"}}), refuses_with("endings"));
+  EXPECT_THAT(refusal("c", {{"1.csv", "1,2\n"}, {"README.md", "A graph"}}),
+              refuses_with("endings"));
   EXPECT_THAT(refusal("d", {{"_SUCCESS", ""}}), refuses_with("holds no part"));
 
   const auto ogb = folder("ogb", {{"raw/edge.csv.gz", "0,1\n1,3\n"},

@@ -120,7 +120,8 @@ TEST_F(LabelExports, ATableWithoutSidesNamesSources) {
   const std::string_view sided = "node,label,side\n8,b,target\n7,c,target\n7,a,source\n";
   EXPECT_EQ(classes_of(sided, {}, graph.names), "a c b");
   EXPECT_THAT(read_predictions(dir / "l").onto(graph.names).labels.of_node, ElementsAre(0, 2, 1));
-  EXPECT_THAT([&] { classes_of("8,a\n", {}, graph.names); }, refuses_with("needs a column \"side\""));
+  EXPECT_THAT([&] { classes_of("8,a\n", {}, graph.names); },
+              refuses_with("needs a column \"side\""));
 
   const MatchedFeatures matched =
       read_features(dir.write("f", "node,side,f\n7,target,1\n7,source,2\n9,source,3\n"), graph);

@@ -18,7 +18,7 @@ EDGES += [(NAMES[7], NAMES[8], 1e-7)]
 TYPES = {"cluster": int, "confidence": float, "value": float, "score": float}
 READERS = {"gexf": nx.read_gexf, "graphml": nx.read_graphml}
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*unreached")
+pytestmark = pytest.mark.filterwarnings("ignore:.*unreached", "ignore:.*are different nodes")
 
 
 def write(path, rows):

@@ -98,7 +98,9 @@ class ColumnPicker {
       if (dialect_.positions[k] != kAbsent) continue;
       free = next_free(free);
       if (!schema_[k].required) {
-        if (!ids_named && is_numeric_column(data_, free)) dialect_.positions[k] = free;
+        if (!ids_named && free < dialect_.width && is_numeric_column(data_, free)) {
+          dialect_.positions[k] = free;
+        }
         continue;
       }
       if (free >= dialect_.width) {

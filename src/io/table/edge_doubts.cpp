@@ -149,6 +149,15 @@ class EdgeDoubts {
   void check_weight_taken() {
     const std::size_t weight = dialect_.positions[2];
     if (is_weight_title(title(weight)) || is_numeric(title(weight))) return;
+    const std::size_t source = dialect_.positions[0];
+    const std::string key = column_key(title(source));
+    if ((key == "id" || key == "index") && !facts_of(rows_, weight).fractions) {
+      const std::array rest{dialect_.name_of(dialect_.positions[1]), dialect_.name_of(weight)};
+      warn(fmt::format(
+          "{} is read as the source; if it only numbers the rows, {}, and otherwise {}",
+          dialect_.title_of(source), head_.request.advise_columns(rest), advice(weight)));
+      return;
+    }
     warn(fmt::format("{} is read as the weight; if that is right, {}, and otherwise {}",
                      dialect_.title_of(weight), advice(weight), advice(kAbsent)));
   }
