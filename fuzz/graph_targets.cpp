@@ -151,7 +151,8 @@ std::vector<std::string> written_seeds(const char* name) {
     save_graph(dir / name, read.graph, read.names);
     seeds.push_back(dir.read(name));
   }
-  const NamedGraph sided = read_graph(MemoryFile("1,a\n5,1\n").path(), {.bipartite = true});
+  const NamedGraph sided =
+      read_graph(MemoryFile("1,a\n5,1\n").path(), {.nodes = {}, .bipartite = true});
   save_graph(dir / name, sided.graph, sided.names);
   seeds.push_back(dir.read(name));
   return seeds;

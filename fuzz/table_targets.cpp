@@ -45,7 +45,8 @@ void read_label_bytes(std::string_view bytes) {
 }
 
 void read_labels_with_options(std::string_view bytes) {
-  static const NamedGraph sided = read_graph(MemoryFile("0,0\n1,a\n").path(), {.bipartite = true});
+  static const NamedGraph sided =
+      read_graph(MemoryFile("0,0\n1,a\n").path(), {.nodes = {}, .bipartite = true});
   const auto [choice, text] = take_choice(bytes);
   const NodeNames& names = (choice >> 6 & 1) != 0 ? sided.names : fixed_graph().names;
   const LabelReadOptions options{table_options(choice), "-1", (choice >> 4 & 1) != 0};

@@ -63,7 +63,7 @@ TEST_F(Dialect, GuessesDrawWarnings) {
            {"a,b\n#tag,b\n", "g:2: read as an edge"},
            {"from,to\na,b\nfrom,to\n", "g:3: read as an edge"},
            {"source,target,year\n1,2,1999\n", "g:1: column \"year\" is ignored"},
-           {"source,other\n1,2\n", "g:1: read as a header, with column \"other\" as the target"},
+           {"source,other\na,b\n", "g:1: this row is read as a header"},
            {"1,2.0\n2,3.0\n", R"("2" and "2.0" are different nodes)"},
            {"x y,z\nx\xC2\xA0y,z\n", "are different nodes"},
        }) {

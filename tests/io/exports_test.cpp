@@ -64,7 +64,6 @@ TEST_F(EdgeExports, DoubtsNameTheFlag) {
            {"0,1,2\n0,1,0.5\n1,2,3.0\n2,3,1.5\n", "use --header yes"},
            {"0,1\na,b\nb,c\n", "read as a header; if it is data, use --header no"},
            {"index,u,v\n0,5,6\n1,6,7\n", "use --columns u,v"},
-           {"id,from_user_id,to_user_id\n4,5,6\n9,6,7\n", "--columns from_user_id,to_user_id"},
            {"id,u,v\n4,5,6\n", "if it only numbers the rows, use --columns u,v"},
            {"u,v,year\n1,2,1999\n", "column \"year\" is read as the weight"},
            {"u,w,v\n1,0.5,2\n", "column \"w\" holds fractions"},
@@ -82,6 +81,7 @@ TEST_F(EdgeExports, DoubtsNameTheFlag) {
     EXPECT_THAT(graph_of(text).warnings, ElementsAre(HasSubstr(warning))) << text;
   }
   EXPECT_EQ(spelled_edges(graph_of("index,u,v\n0,5,6\n1,6,7\n")), "5|6|1 6|7|1");
+  EXPECT_EQ(spelled_edges(graph_of("id,from_user_id,to_user_id\n4,5,6\n9,6,7\n")), "5|6|1 6|7|1");
 }
 
 TEST_F(EdgeExports, TheUserHasTheLastWord) {

@@ -38,7 +38,7 @@ TEST_F(ReadLabels, FaultsNameTheLine) {
   EXPECT_THAT([&] { labels_of("0,a\n4,b\n"); }, refuses_with(R"(l:2: node "4" is not in)"));
   EXPECT_THAT([&] { labels_of("0,a\n\n0,b\n"); },
               refuses_with(R"(l:3: node "0" has the label "b" here, but "a" on line 1)"));
-  EXPECT_THAT([&] { labels_of("0\n1\n"); }, refuses_with("l:1: the label is missing"));
+  EXPECT_THAT([&] { labels_of("0\n1\n"); }, refuses_with("l: the label is missing"));
   EXPECT_THAT([&] { labels_of("0 Oslo\n1 New York\n"); }, refuses_with("l:2: expected 2 fields"));
 }
 

@@ -143,7 +143,7 @@ TEST_F(ReadGraph, ReadsAPipe) {
 
 TEST_F(ReadGraph, NamesAFileThatItCannotRead) {
   EXPECT_THAT([&] { read_graph(dir / "absent"); }, refuses_with("absent: cannot open"));
-  EXPECT_THAT([&] { read_graph(dir.path()); }, refuses_with("Is a directory"));
+  EXPECT_THAT([&] { read_graph(dir.path()); }, refuses_with("the folder holds no part"));
 }
 
 TEST_F(ReadGraph, ArbitraryTextIsReadOrRefusedWithItsLine) {

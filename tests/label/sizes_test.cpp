@@ -98,7 +98,7 @@ TEST(ClassSizeFile, NamesTheLineOfAFault) {
   EXPECT_THAT(read_sizes("a,12.5\n"), HasSubstr(":1: the size \"12.5\" is neither"));
   EXPECT_THAT(read_sizes("a,0.5\nb,30\n"), HasSubstr(":2: line 1 has a share"));
   EXPECT_THAT(read_sizes("label,share\na,30\n"), HasSubstr(":2: the header has a share"));
-  EXPECT_THAT(read_sizes("a,many\nb,5\n"), HasSubstr(":1: read as a header"));
+  EXPECT_THAT(read_sizes("a,many\nb,5\n"), HasSubstr(":1: this is read as a header"));
   EXPECT_THAT(read_sizes("a,9,8\n"), HasSubstr(":1: the low size"));
   EXPECT_THAT(read_sizes("label,share\n"), HasSubstr("no class has a size"));
 }

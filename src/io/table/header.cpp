@@ -141,12 +141,22 @@ class HeaderSearch {
         return is_node ? Evidence::kSome : Evidence::kPlain;
       }
     }
+    if (!is_node && lacks_row_name(row, below)) return Evidence::kPlain;
     const auto is_named = [&](const Column& column) {
       return find_column(row, column.names) != kAbsent;
     };
     if (std::ranges::none_of(schema_, is_named)) return Evidence::kNone;
     // "from" and "to" are words that a graph may well have among its nodes.
     return is_node || is_edges(schema_) ? Evidence::kSome : Evidence::kPlain;
+  }
+
+  /// Whether the row is one field short of labels that each start with a node, as R's header is.
+  [[nodiscard]] bool lacks_row_name(const PreviewRow& row, PreviewRows below) const {
+    const auto is_wider = [&](const PreviewRow& other) {
+      return other.fields.size() == row.fields.size() + 1 && head_.request.is_node(other.fields[0]);
+    };
+    return is_labels(schema_) && head_.separator == '\t' && !below.empty() &&
+           std::ranges::all_of(below, is_wider);
   }
 
   /// Data frames number the columns that have no names.

@@ -93,7 +93,8 @@ class BatchTask final : public DeviceTask {
     call.end_phase("read");
 
     const PreparedGraph prepared = prepare(call);
-    const SharedGraph graph{call.input, prepared, available_memory(kind_of(prepared.device()))};
+    SharedGraph graph{call.input, prepared, available_memory(kind_of(prepared.device()))};
+    graph.readings = call.report["input/read"];
     BatchRunner runner(call, graph, state_folder(folder_.path), jobs_, plan, states_);
     for (const std::size_t sweep : own_sweeps(ranks, plan, states_)) runner.add(plan.sweeps[sweep]);
     if (dry_run_) return rehearse(call, graph, runner);

@@ -35,6 +35,7 @@ struct SharedGraph {
   std::optional<AvailableMemory> available = {};
   std::function<NodeNames()> names = {};  ///< If set, it stands in for those of `input`.
   std::shared_ptr<FeatureCache> features = std::make_shared<FeatureCache>();  ///< Copies share it.
+  Value readings = {};  ///< The report's `input/read`, if a batch read the graph.
 
   static SharedGraph of(const LoadedGraph& graph);
 };

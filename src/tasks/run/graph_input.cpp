@@ -106,6 +106,8 @@ void GraphInput::read(Call& call, DeviceKind device) {
 
   const EdgeCounts& counts = call.input.counts;
   Value& figures = call.report["input"];
+  if (call.shared() && !call.shared()->readings.is_null())
+    figures["read"] = call.shared()->readings;
   figures["nodes"] = call.input.graph.nodes();
   figures["edges"] = call.input.graph.edges();
   figures["rows"] = counts.records;
