@@ -9,8 +9,8 @@ find_library(ZIP_LIBRARY zip REQUIRED)
 
 include(${root}/cmake/embed.cmake)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ${root}/src/io/*.cpp)
-foreach(name base/fingerprint base/points base/graph/add_nodes base/graph/from_edges base/graph/graph base/graph/locality
-             base/graph/stored_rows cluster/sets/checkpoint)
+foreach(name base/features base/fingerprint base/points base/graph/add_nodes base/graph/from_edges
+             base/graph/graph base/graph/locality base/graph/stored_rows base/run/watch cluster/sets/checkpoint)
   list(APPEND sources ${root}/src/${name}.cpp)
 endforeach()
 add_executable(tgc-fuzz ${sources} ${parquet_bridge} ${root}/tests/support/temp_dir.cpp)

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "tgc/io.hpp"
+#include "tgc/points.hpp"
 
 namespace tgc {
 
@@ -55,6 +56,12 @@ std::vector<std::string> check_agreement(const NodeNames& nodes,
                                          std::span<const std::string> classes,
                                          const NodeNames& true_nodes,
                                          std::span<const std::string> true_classes);
+
+/// Finds a coordinate that looks like an id, as `np.c_[ids, points]` gives.
+std::vector<std::string> check_coordinates(const Points& points, const TableOptions& options = {});
+
+/// Finds a first row of edges that looks like a header, for a caller that takes it as data.
+std::vector<std::string> check_first_edge(const TableHead& head);
 
 /// Finds lists of `k` distances each that look like similarities.
 std::vector<std::string> check_distances(std::span<const double> distances, std::int32_t k);

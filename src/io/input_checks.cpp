@@ -15,6 +15,8 @@
 #include "src/io/bytes/spellings.hpp"
 #include "src/io/bytes/text.hpp"
 #include "src/io/node_names.hpp"
+#include "src/io/table/header.hpp"
+#include "src/io/table/id_like.hpp"
 #include "src/io/table/request.hpp"
 
 namespace tgc {
@@ -88,8 +90,10 @@ std::string class_key(const std::string& name) {
 bool looks_like_no_label(const std::string& name, std::span<const std::string> classes,
                          bool mark_is_given) {
   constexpr auto kWords = std::to_array<std::string_view>(
-      {"n/a", "n.a.", "#n/a", "<na>", "nan", "null", "(null)", "<null>", "[null]", "none", "nil",
-       "undefined", "missing", "unknown", "unlabeled", "unlabelled", "?", ".", "--"});
+      {"n/a",       "n.a.",       "#n/a",   "<na>", "nan",       "null",    "(null)",
+       "<null>",    "[null]",     "none",   "nil",  "undefined", "missing", "unknown",
+       "unlabeled", "unlabelled", "?",      ".",    "--",        "#nv",     "#value!",
+       "#ref!",     "#div/0!",    "#name?", "#num!"});
   if (io::is_gap_mark(name) || name == "na" || name == "NaT" ||
       std::ranges::count(kWords, io::lower_case(name)) > 0) {
     return true;
@@ -171,6 +175,28 @@ std::vector<std::string> check_agreement(const NodeNames& nodes,
     break;
   }
   return warnings;
+}
+
+std::vector<std::string> check_coordinates(const Points& points, const TableOptions& options) {
+  if (points.sparse() != nullptr) return {};
+  std::vector<io::ColumnStart> columns(points.dimensions());
+  std::vector<double> row(points.dimensions());
+  for (Node point = 0; point < std::min<Node>(points.size(), kPreviewRows); ++point) {
+    points.read(point, row);
+    for (std::size_t at = 0; at < row.size(); ++at) columns[at].push_back(row[at]);
+  }
+  const std::size_t at = io::find_id_like(columns);
+  if (at == io::kAbsent) return {};
+  return {fmt::format("column {} {}; if it holds ids, use {}", at + 1, io::why_id_like(columns[at]),
+                      io::spell_option(options.keywords, "columns", std::to_string(at + 1)))};
+}
+
+std::vector<std::string> check_first_edge(const TableHead& head) {
+  if (!io::starts_with_header(io::Head::of_columns(head, {}), io::kEdgeSchema)) return {};
+  return {
+      fmt::format("{}: the first row is read as an edge, but looks like a header; if it is, "
+                  "remove it",
+                  head.source)};
 }
 
 std::vector<std::string> check_distances(std::span<const double> distances, std::int32_t k) {

@@ -38,6 +38,11 @@ void bind_checks(nb::module_& module) {
   module.def("check_agreement", [](const Cells& classes, const Cells& true_classes) {
     return to_python(check_agreement(NodeNames(), classes, NodeNames(), true_classes));
   });
+  module.def("check_coordinates",
+             [](const Points& points) { return to_python(check_coordinates(points)); });
+  module.def("check_first_edge", [](std::vector<Cells> rows) {
+    return to_python(check_first_edge({"the edges", {}, std::move(rows)}));
+  });
   module.def("are_unlabelled", are_unlabelled);
 }
 

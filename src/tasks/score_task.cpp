@@ -132,6 +132,8 @@ class ScoreTask final : public Definition {
                   "Rows of node,label,probability, to rank by in place of the confidence");
     options.add("--positive", &positive_, "Score this class against all others together");
     if (options.with_files()) {
+      options.add("--truth-columns", &truth_table_.columns,
+                  "The truth's columns NODE,LABEL, where they are not those of --label-columns");
       options.add("--clusters", &clusters_,
                   "Lead with the figures for clusters, even if the header does not call them so");
     }
@@ -204,7 +206,9 @@ class ScoreTask final : public Definition {
 
   NamedPredictions read_truth(Call& call, const NamedPredictions& result) const {
     Readings log;
-    NamedLabels read = tgc::read_labels(truth_.path, call.label_options(), &log);
+    LabelReadOptions request = call.label_options();
+    if (!truth_table_.columns.empty()) request.table.columns = truth_table_.options().columns;
+    NamedLabels read = tgc::read_labels(truth_.path, request, &log);
     tell(call, "truth", log);
     const Reading& reading = log[0];
     std::vector<std::string> doubts = check_agreement(
@@ -271,6 +275,7 @@ class ScoreTask final : public Definition {
 
   File result_;
   File truth_;
+  TableFlags truth_table_;
   File given_;
   File probabilities_;
   std::string positive_;

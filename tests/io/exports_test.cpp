@@ -65,6 +65,11 @@ TEST_F(EdgeExports, DoubtsNameTheFlag) {
            {"0,1\na,b\nb,c\n", "read as a header; if it is data, use --header no"},
            {"index,u,v\n0,5,6\n1,6,7\n", "use --columns u,v"},
            {"id,u,v\n4,5,6\n", "if it only numbers the rows, use --columns u,v"},
+           {"id,from_user_id,to_user_id\n4,5,6\n", "column \"id\" is ignored"},
+           {"edge_id,user_id,friend_id\n4,5,6\n", "use --columns user_id,friend_id"},
+           {"user_id,phone\na,b\nb,c\n", "read as a header; if it is data, use --header no"},
+           {"fan,idol\na,b\nb,c\nc,a\nd,e\n", "use --header yes"},
+           {"1,2,20240131120000\n2,3,0\n3,4,20231224235959\n", "look like timestamps"},
            {"u,v,year\n1,2,1999\n", "column \"year\" is read as the weight"},
            {"u,w,v\n1,0.5,2\n", "column \"w\" holds fractions"},
            {"source,target,kind,p\n1,2,x,0.5\n", "use --columns source,target,p"},
@@ -82,6 +87,12 @@ TEST_F(EdgeExports, DoubtsNameTheFlag) {
   }
   EXPECT_EQ(spelled_edges(graph_of("index,u,v\n0,5,6\n1,6,7\n")), "5|6|1 6|7|1");
   EXPECT_EQ(spelled_edges(graph_of("id,from_user_id,to_user_id\n4,5,6\n9,6,7\n")), "5|6|1 6|7|1");
+}
+
+TEST_F(EdgeExports, DataThatResemblesAHeaderOrAnIndexIsKept) {
+  EXPECT_EQ(spelled_edges(graph_of("Boise ID,Reno\nElko,Ely\n")), "Boise ID|Reno|1 Elko|Ely|1");
+  EXPECT_EQ(spelled_edges(graph_of("api_key,bob\ncy,di\n")), "api_key|bob|1 cy|di|1");
+  EXPECT_EQ(spelled_edges(graph_of("index,near,distance\n0,1,5\n1,2,7\n")), "0|1|5 1|2|7");
 }
 
 TEST_F(EdgeExports, TheUserHasTheLastWord) {
@@ -131,6 +142,10 @@ TEST_F(EdgeExports, MatricesAndIndicesAreRefusedUntilNamed) {
   const std::string_view index = "1 2 3 4 5 6\n2 3 4 5 6 7\n";
   EXPECT_THAT([&] { graph_of(index); }, refuses_with("use --format edge-index"));
   EXPECT_EQ(in_format(index, "edge-index").graph.edges(), 6);
+  const std::string_view frame = ",0,1,2,3,4,5\n0,1,2,3,4,5,6\n1,2,3,4,5,6,7\n";
+  EXPECT_THAT([&] { graph_of(frame); }, refuses_with("use --format edge-index"));
+  EXPECT_EQ(spelled_edges(in_format(frame, "edge-index")),
+            spelled_edges(in_format(index, "edge-index")));
   EXPECT_EQ(spelled_edges(in_format("1.0e+00,2.0e+00\n2,3\n0.5,4\n", "edge-index")),
             "1|2|0.5 2|3|4");
   EXPECT_THAT([&] { in_format("1 2 3\n2 3\n", "edge-index"); }, refuses_with("g:2: the row has 2"));

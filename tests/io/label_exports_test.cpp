@@ -43,6 +43,7 @@ TEST_F(LabelExports, PlainOnesAreReadWithNoWarning) {
            "\"x\"\n\"0\" \"a\"\n\"2\" \"b\"\n",
            "\"node\" \"label\"\n\"1\" 0 \"a\"\n\"2\" 2 \"b\"\n",
            "personId:ID(Person),name,:LABEL\n0,Ann,a\n2,Bo,b\n",
+           "index,y,fold\n0,a,1\n1,,1\n2,b,1\n",
            "id,is_spam,note\n0,a,x\n2,b,y\n",
            "node,label,checked_by\n0,a,x\n2,b,x\n",
            "label\na\n\"\"\n\nb\n\"\"\n",
@@ -72,6 +73,13 @@ TEST_F(LabelExports, DoubtsNameTheFlag) {
            {"Id,Label,timeset,modularity_class\n0,,,1\n1,,,2\n", "Id,modularity_class"},
            {"index,paper,topic\n0,3,a\n1,2,b\n", "use --label-columns paper,topic"},
            {"id,user_id,label\n1,3,a\n2,0,b\n", "column \"user_id\" is ignored"},
+           {"rank,paper,label\n1,3,a\n2,0,b\n", "column \"paper\" is ignored"},
+           {"id,paper,topic\n0,3,a\n1,2,a\n2,0,b\n", "use --label-columns paper,topic"},
+           {",age,label\n0,3,a\n2,1,b\n", "column 1 is ignored"},
+           {"id,account_type,fraud\n0,a,0\n1,b,0\n3,a,1\n", "use --label-columns id,fraud"},
+           {"n:ID,team:int,:LABEL\n0,5,P\n1,5,P\n3,6,P\n", "use --label-columns n:ID,team:int"},
+           {"0,a\n1,#VALUE!\n", "is read as a class"},
+           {"user_id,name,is_spam\n0,Ann,a\n2,Bo,b\n", "use --label-columns user_id,is_spam"},
            {"0 Red Fox\n1 Red Deer\n", "put quotes around a class"},
            {"0,1\n2,a\n3,b\n", "use --label-header no"},
            {"0,1\n2,a\n", "use --label-header yes"},
@@ -129,6 +137,15 @@ TEST_F(LabelExports, ATableWithoutSidesNamesSources) {
   EXPECT_EQ(matched.nodes_without, 1);
 }
 
+TEST_F(LabelExports, AColumnInTheNamesOfFoldersIsNotLostInSilence) {
+  std::filesystem::create_directories(dir / "parts/label=a");
+  dir.write("parts/label=a/part-0.csv", "node,age\n0,30\n1,40\n");
+  Readings log;
+  read_labels(dir / "parts", graph_of("0,1\n").names, {}, &log);
+  EXPECT_THAT(log[0].warnings, ElementsAre(HasSubstr(R"("label" is in the folders' names)")));
+  EXPECT_THAT(log[0].ignored, ElementsAre("label"));
+}
+
 TEST_F(LabelExports, ACoordinateThatLooksLikeAnIdIsNamed) {
   const auto points = [&](std::string_view text, std::vector<std::string> columns = {}) {
     return read_points(dir.write("p", text), {std::move(columns)});
@@ -138,6 +155,19 @@ TEST_F(LabelExports, ACoordinateThatLooksLikeAnIdIsNamed) {
   EXPECT_THAT(points("900,0.5\n17,0.1\n400,0.2\n5,0.3\n").warnings,
               ElementsAre(HasSubstr("use --columns 1")));
   EXPECT_THAT(points("age,height\n30,1.5\n17,1.1\n41,1.9\n5,0.9\n").warnings, IsEmpty());
+
+  std::string sorted = "x,age,sku\n";
+  std::string crowded = "x,age,shop\n";
+  std::string measured = "x,age,pay\n";
+  for (int row = 0; row < 40; ++row) {
+    const std::string start = std::to_string(row * 0.3) + "," + std::to_string(row % 7) + ",";
+    sorted += start + std::to_string(1000 + row * row) + ".0\n";
+    crowded += start + std::to_string(row * 17 % 61) + "\n";
+    measured += start + std::to_string(row * 7919 % 50'021) + "\n";
+  }
+  EXPECT_THAT(points(sorted).warnings, ElementsAre(HasSubstr("use --columns sku")));
+  EXPECT_THAT(points(crowded).warnings, ElementsAre(HasSubstr("use --columns shop")));
+  EXPECT_THAT(points(measured).warnings, IsEmpty());
 
   const NamedPoints named = points(text, {"shopId"});
   EXPECT_THAT(all_names(named.names), ElementsAre("9", "70"));

@@ -51,7 +51,8 @@ def test_every_type_is_spelled_as_in_a_text_file(run):
         both(pa.float32(), 0.1, 7),
         both(pa.float64(), 0.1, 7),
         (pa.array(np.float16([0.5, 7])), ["0.5", "7"]),
-        both(pa.decimal128(6, 2), Decimal("1.50"), Decimal("-7.25")),
+        (pa.array([Decimal("1.50"), Decimal("-70")], pa.decimal128(6, 2)), ["1.5", "-70"]),
+        (pa.array([Decimal(0), Decimal(100)], pa.decimal128(38, 10)), ["0", "100"]),
         both(pa.date32(), datetime.date(2020, 1, 2), datetime.date(1999, 3, 4)),
         (
             pa.array([0, 1000], pa.timestamp("ms", "Asia/Tokyo")),

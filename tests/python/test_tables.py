@@ -101,6 +101,14 @@ def test_default_column_labels_are_no_header():
     ("call", "cause"),
     [
         (lambda: tgc.Graph(pd.DataFrame({"7": [8], "8": [9]})), "first row is lost"),
+        (lambda: tgc.Graph([("user_id", "shop_id"), ("a", "b")]), "looks like a header"),
+        (lambda: tgc.Graph.from_points(np.c_[np.arange(5), np.ones(5)], 2), "counts the rows"),
+        (
+            lambda: tgc.label(
+                EDGES[:3], pd.DataFrame({"age": [11, 12], "label": [0, 1]}, [10, 13])
+            ),
+            "column 1 is ignored",
+        ),
         (lambda: tgc.Graph([("1", "2"), ("1.0", "3")]), "1.0"),
         (lambda: tgc.Graph(EDGES.assign(w=1.7e9 + 1e5 * np.arange(4))), "timestamps"),
         (lambda: tgc.Graph.from_edges([0, 1], [1, 2], [1.7e9, 1.71e9]), "timestamps"),

@@ -57,6 +57,14 @@ std::vector<std::string> table_parts(const fs::path& path) {
   return parts;
 }
 
+std::vector<std::string> partition_names(const fs::path& table, const fs::path& part) {
+  std::vector<std::string> names;
+  for (const fs::path& folder : part.lexically_relative(table).parent_path()) {
+    names.push_back(folder.string().substr(0, folder.string().find('=')));
+  }
+  return names;
+}
+
 std::optional<fs::path> ogb_file(const fs::path& path, std::string_view name) {
   for (const fs::path& folder : {path / "raw", path}) {
     for (const char* ending : {".csv.gz", ".csv"}) {

@@ -19,4 +19,8 @@ std::vector<std::string> table_parts(const std::filesystem::path& path);
 std::optional<std::filesystem::path> ogb_file(const std::filesystem::path& path,
                                               std::string_view name);
 
+/// The columns that the folders between a table and its part stand for, as `year=2020` does.
+std::vector<std::string> partition_names(const std::filesystem::path& table,
+                                         const std::filesystem::path& part);
+
 }  // namespace tgc::io

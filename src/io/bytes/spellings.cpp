@@ -54,14 +54,18 @@ std::string spelled_apart(std::string_view one, std::string_view other, std::str
 }
 
 bool are_times(std::span<const double> values) {
-  if (values.empty()) return false;
+  // A time that is not known is often written as 0.
+  const auto all_are = [&](auto test) {
+    return std::ranges::all_of(values, [&](double value) { return value == 0 || test(value); }) &&
+           std::ranges::any_of(values, test);
+  };
   for (const double unit : {1.0, 1e3, 1e6, 1e9}) {
-    const auto is_time = [unit](double value) {
-      return value >= 6e8 * unit && value <= 2.2e9 * unit;
-    };
-    if (std::ranges::all_of(values, is_time)) return true;
+    if (all_are([unit](double value) { return value >= 6e8 * unit && value <= 2.2e9 * unit; }))
+      return true;
   }
-  return std::ranges::all_of(values, is_calendar_date);
+  constexpr double kTimeOfDay = 1e6;  // The digits hhmmss after a date.
+  return all_are(is_calendar_date) ||
+         all_are([](double value) { return is_calendar_date(std::trunc(value / kTimeOfDay)); });
 }
 
 std::optional<NodeSide> parse_side(std::string_view text) {

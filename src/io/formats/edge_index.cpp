@@ -19,17 +19,18 @@ std::string id_in_index(std::string_view field) {
              : plain_integer(field).value_or(std::string(field));
 }
 
-void take_index_row(const Record& row, std::size_t index, EdgeRecords& records,
+void take_index_row(const Record& row, std::size_t index, std::size_t skipped, EdgeRecords& records,
                     const std::function<void(const std::string&)>& fail) {
   EdgeList& edges = records.edges;
   if (index > 2) fail("an edge index has 2 rows, or 3 with weights, and this is a fourth");
   if (row.quoting() != Quoting::kGood) fail("a quote is not closed, or text follows it");
   if (!is_utf8(row.raw())) fail("this is not UTF-8 text; save the file as UTF-8");
-  if (index > 0 && row.filled() != edges.sources.size()) {
+  if (index > 0 && row.filled() != edges.sources.size() + skipped) {
     fail(fmt::format("the row has {} fields, and the first has {}", row.filled(),
-                     edges.sources.size()));
+                     edges.sources.size() + skipped));
   }
-  for (const std::string_view field : std::span(row.fields()).first(row.filled())) {
+  for (const std::string_view field :
+       std::span(row.fields()).first(row.filled()).subspan(skipped)) {
     if (field.empty()) fail("a field is empty");
     if (index == 0) edges.sources.push_back(records.source(id_in_index(field)));
     if (index == 1) edges.targets.push_back(records.target(id_in_index(field)));
@@ -48,7 +49,10 @@ NamedGraph read_edge_index(TableInput input, const ReadOptions& options, Reading
     fail_in(input.path(), "an edge index is one file of text, or a .npy array");
   }
   const Head head = input.head(kEdgeSchema, {options.table, TableRequest::Flags::kGraph});
-  bool skips_header = head.header == HasHeader::kYes;
+  // A data frame writes its index before each row, under no name.
+  const bool indexed =
+      head.header != HasHeader::kNo && !head.rows.empty() && head.rows[0].field(0).empty();
+  bool skips_header = indexed || head.header == HasHeader::kYes;
   Reading reading{.source = input.path(), .format = "edge-index", .header = skips_header};
   EdgeRecords records(options);
   Chunks chunks = input.take_part(0);
@@ -62,13 +66,13 @@ NamedGraph read_edge_index(TableInput input, const ReadOptions& options, Reading
       row.split(std::string_view(text).substr(at), head.separator);
       if (row.mark() != Mark::kNone || row.filled() == 0 || std::exchange(skips_header, false))
         continue;
-      take_index_row(row, rows++, records,
+      take_index_row(row, rows++, indexed ? 1 : 0, records,
                      [&](const std::string& cause) { fail_at(input.path(), line, cause); });
     }
   }
   if (rows == 1)
     fail_in(input.path(), "an edge index has 2 rows, or 3 with weights, and this has 1");
-  if (rows == 3 && head.header == HasHeader::kAuto && counts_columns(head.rows[0])) {
+  if (rows == 3 && !indexed && head.header == HasHeader::kAuto && counts_columns(head.rows[0])) {
     reading.warnings.push_back(located(input.path(), 1,
                                        "0, 1, ... is read as the sources; if it is a header, " +
                                            head.request.advise_header(true)));

@@ -15,7 +15,7 @@ namespace tgc::io {
 namespace {
 
 constexpr std::size_t kWeightColumn = 2;
-/// A pair with no other edge is remarkable only if fewer than one edge in this many is such a pair.
+/// A pair with no other edge is remarkable only if at most one edge in this many is another such.
 constexpr Offset kEdgesForEachLonePair = 4;
 
 std::optional<char> separator_of_format(std::string_view format) {
@@ -223,7 +223,7 @@ bool stands_apart(const PreviewRow& first, const Table& table, const NamedGraph&
   if (!node || !is_in_lone_pair(*node)) return false;
   Offset paired = 0;
   for (Node other = 0; other < graph.nodes(); ++other) paired += is_in_lone_pair(other) ? 1 : 0;
-  return paired / 2 * kEdgesForEachLonePair <= graph.edges();
+  return std::max<Offset>(paired / 2 - 1, 1) * kEdgesForEachLonePair <= graph.edges();
 }
 
 }  // namespace

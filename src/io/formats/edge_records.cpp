@@ -9,6 +9,7 @@
 #include "src/io/bytes/text.hpp"
 #include "src/io/formats/formats.hpp"
 #include "src/io/table/table.hpp"
+#include "src/io/table/titles.hpp"
 #include "tgc/input_checks.hpp"
 
 namespace tgc::io {
@@ -48,7 +49,9 @@ NodeNames read_node_list(const std::filesystem::path& path, bool bipartite, Read
   table.for_each_row(
       [&](const RowCursor& row) { listed.push_back(coder.code(row.name(0), row.side())); });
   Reading reading = table.reading();
-  if (table.dialect().guessed && !reading.ignored.empty()) {
+  const bool displayed = column_key(reading.columns[0].name) == "name" &&
+                         std::ranges::any_of(reading.ignored, is_id_title);
+  if (displayed || (table.dialect().guessed && !reading.ignored.empty())) {
     reading.warnings.push_back(
         located(table.path(), 0,
                 fmt::format("the nodes are read from {}; if another holds them, name it \"node\"",

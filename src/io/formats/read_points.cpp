@@ -16,6 +16,7 @@
 #include "src/io/table/table.hpp"
 #include "tgc/error.hpp"
 #include "tgc/graph_file.hpp"
+#include "tgc/input_checks.hpp"
 
 namespace tgc {
 namespace io {
@@ -64,23 +65,6 @@ NodeNames name_points(const Table& table, IdCoder& coder, std::span<Node> ids,
   return names;
 }
 
-/// Tells of a first column that counts the rows, as `np.c_[ids, points]` gives.
-void doubt_array(NamedPoints& array, const std::string& path, const TableOptions& options) {
-  const Points& points = array.points;
-  if (points.sparse() != nullptr || points.dimensions() < 2 || points.size() <= 3) return;
-  std::vector<double> row(points.dimensions());
-  double first = 0;
-  for (Node point = 0; point < std::min<Node>(points.size(), kPreviewRows); ++point) {
-    points.read(point, row);
-    if (point == 0 && row[0] == 1) first = 1;
-    if (row[0] != first + point) return;
-  }
-  array.warnings.push_back(
-      located(path, 0,
-              "column 1 counts the rows, but is read as a coordinate; if it holds ids, use " +
-                  spell_option(options.keywords, "columns", "1")));
-}
-
 NamedPoints read_matrix(const std::filesystem::path& path, bool may_list_itself,
                         const TableOptions& options, Readings* log) {
   std::variant<Points, TableInput> opened = open_matrix(path, log, !options.columns.empty());
@@ -89,7 +73,10 @@ NamedPoints read_matrix(const std::filesystem::path& path, bool may_list_itself,
       throw UsageError(spell_option(options.keywords, "columns") + " does not apply to .npz files");
     }
     NamedPoints named{*array, NodeNames(array->size()), {}};
-    if (!may_list_itself) doubt_array(named, path.string(), options);
+    if (may_list_itself) return named;
+    for (const std::string& warning : check_coordinates(*array, options)) {
+      named.warnings.push_back(located(path.string(), 0, warning));
+    }
     return named;
   }
   auto& input = std::get<TableInput>(opened);

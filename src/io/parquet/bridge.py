@@ -139,6 +139,11 @@ def plain(values: Any) -> Any:
         return plain(values.storage)
     if pa.types.is_boolean(kind):
         return pa.array(["False", "True"]).take(values.cast(pa.int8()))
+    if pa.types.is_decimal(kind) and kind.scale > 0:
+        from pyarrow.compute import replace_substring_regex as replaced
+
+        spelled = replaced(values.cast(pa.string()), r"^0E-\d+$", "0")
+        return replaced(spelled, r"(\.\d*[1-9])0+$|\.0+$", r"\1")  # So that 7.00 is the node 7.
     if pa.types.is_float16(kind):
         return values.cast(pa.float32())
     if pa.types.is_timestamp(kind):

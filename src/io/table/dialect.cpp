@@ -92,6 +92,7 @@ class ColumnPicker {
                 "two columns are named " + shown(titles_.fields[position]));
       }
     }
+    prefer_ids_to_names();
 
     std::size_t free = passes_over_first() ? 1 : 0;
     for (std::size_t k = 0; k < schema_.size(); ++k) {
@@ -134,19 +135,34 @@ class ColumnPicker {
     if (!is_among(key, kIndexNames) || (key == "index" && !counts_rows(data_, 0))) return false;
     if (is_labels(schema_)) return dialect_.positions[0] != kAbsent || may_hold_nodes(instead[0]);
     if (key.empty()) return !titles_.fields[1].empty();  // An index of two levels is the edges.
-    return std::ranges::none_of(
-        instead, [&](std::size_t position) { return facts_of(data_, position).fractions; });
+    return std::ranges::none_of(instead, [&](std::size_t position) {
+      return facts_of(data_, position).fractions || is_measure_title(titles_.fields[position]);
+    });
   }
 
   [[nodiscard]] bool may_hold_nodes(std::size_t position) const {
+    if (is_class_title(titles_.fields[position])) return false;
     const ColumnFacts facts = facts_of(data_, position);
     if (2 * facts.distinct <= facts.given && facts.given > 2) return false;
     if (head_.request.nodes == nullptr) return !facts.fractions;
-    const auto nodes_in = [&](std::size_t at) {
-      return std::ranges::count_if(
-          data_, [&](const PreviewRow& row) { return head_.request.is_node(row.field(at)); });
-    };
     return 2 * nodes_in(position) >= nodes_in(0);
+  }
+
+  [[nodiscard]] std::ptrdiff_t nodes_in(std::size_t position) const {
+    return std::ranges::count_if(
+        data_, [&](const PreviewRow& row) { return head_.request.is_node(row.field(position)); });
+  }
+
+  /// A column "name" that holds none of the graph's nodes is for display, if ids stand beside it.
+  void prefer_ids_to_names() {
+    std::size_t& node = dialect_.positions[0];
+    if (node == kAbsent || column_key(titles_.fields[node]) != "name" || nodes_in(node) > 0) return;
+    for (std::size_t position = 0; position < titles_.filled; ++position) {
+      if (!is_id_title(titles_.fields[position]) || nodes_in(position) == 0) continue;
+      node = position;
+      dialect_.guessed = true;
+      return;
+    }
   }
 
   void take_side(std::size_t position) {

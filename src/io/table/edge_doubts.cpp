@@ -89,7 +89,10 @@ class EdgeDoubts {
     const auto is_all_ids = [](const PreviewRow& row) {
       return std::ranges::all_of(std::span(row.fields).first(row.filled), is_whole_number);
     };
-    if (!has_header() && (rows_.size() == 2 || rows_.size() == 3) && width > kWidestPlainList + 1 &&
+    const bool numbered =
+        !has_header() ||
+        (is_numeric(title(1)) && counts_columns({dialect_.header, dialect_.header.size()}));
+    if (numbered && (rows_.size() == 2 || rows_.size() == 3) && width > kWidestPlainList + 1 &&
         std::ranges::all_of(rows_.first(2), is_all_ids)) {
       fail_at(
           head_.path, line(),
@@ -136,10 +139,10 @@ class EdgeDoubts {
       const std::string& name = title(position);
       const bool is_index = is_among(name, kIndexNames) && column_key(name) != "index";
       if (dialect_.takes(position) || is_index || is_weight_title(name)) continue;
-      if (promised && !is_id_title(name)) continue;
+      if (promised && !is_id_title(name) && column_key(name) != "id") continue;
       return warn(
           fmt::format("{} is read as the source and {} as the target, while {} is ignored; if that "
-                      "is right, {}",
+                      "is right, {}, and otherwise name other columns",
                       dialect_.title_of(source), dialect_.title_of(target),
                       dialect_.title_of(position), advice(dialect_.positions[2])));
     }
@@ -151,7 +154,8 @@ class EdgeDoubts {
     if (is_weight_title(title(weight)) || is_numeric(title(weight))) return;
     const std::size_t source = dialect_.positions[0];
     const std::string key = column_key(title(source));
-    if ((key == "id" || key == "index") && !facts_of(rows_, weight).fractions) {
+    const bool may_be_key = key == "id" || key == "index" || is_id_title(title(weight));
+    if (may_be_key && !facts_of(rows_, weight).fractions && !is_measure_title(title(weight))) {
       const std::array rest{dialect_.name_of(dialect_.positions[1]), dialect_.name_of(weight)};
       warn(fmt::format(
           "{} is read as the source; if it only numbers the rows, {}, and otherwise {}",

@@ -66,6 +66,13 @@ class HeaderSearch {
     return std::move(found_);
   }
 
+  [[nodiscard]] bool is_first_plain() const {
+    const PreviewRows rows = head_.rows;
+    return !rows.empty() && rows[0].filled > 0 &&
+           (is_known_header(rows[0], schema_) ||
+            evidence_for(rows[0], rows.subspan(1)) == Evidence::kPlain);
+  }
+
  private:
   void take(const PreviewRow& row) {
     found_.titles = row;
@@ -134,12 +141,8 @@ class HeaderSearch {
     if (std::ranges::any_of(row.fields, comes_again)) return Evidence::kNone;
     const bool is_node = row.filled > 1 && head_.request.is_node(row.fields[0]);
     if (has_words_over_values(row, below)) return is_node ? Evidence::kSome : Evidence::kPlain;
-    for (std::size_t at = 0; at < row.filled; ++at) {
-      const auto is_like_it = [&](const PreviewRow& other) { return is_id_title(other.field(at)); };
-      if (is_id_title(row.fields[at]) && !below.empty() &&
-          std::ranges::none_of(below, is_like_it)) {
-        return is_node ? Evidence::kSome : Evidence::kPlain;
-      }
+    if (const Evidence named = evidence_of_id_titles(row, below); named != Evidence::kNone) {
+      return is_node ? Evidence::kSome : named;
     }
     if (!is_node && lacks_row_name(row, below)) return Evidence::kPlain;
     const auto is_named = [&](const Column& column) {
@@ -148,6 +151,23 @@ class HeaderSearch {
     if (std::ranges::none_of(schema_, is_named)) return Evidence::kNone;
     // "from" and "to" are words that a graph may well have among its nodes.
     return is_node || is_edges(schema_) ? Evidence::kSome : Evidence::kPlain;
+  }
+
+  /// Names such as `user_id`. One alone may be data, and with a blank, as "Boise ID", it is.
+  [[nodiscard]] Evidence evidence_of_id_titles(const PreviewRow& row, PreviewRows below) const {
+    int titles = 0;
+    bool joined = false;
+    for (std::size_t at = 0; at < row.filled && !below.empty(); ++at) {
+      const auto is_like_it = [&](const PreviewRow& other) { return is_id_title(other.field(at)); };
+      if (!is_id_title(row.fields[at]) || std::ranges::any_of(below, is_like_it)) continue;
+      ++titles;
+      joined = joined || (row.fields[at].find(' ') == std::string::npos &&
+                          lower_case(row.fields[at]).ends_with("id"));
+    }
+    const bool is_no_node = head_.request.nodes != nullptr && !head_.request.is_node(row.fields[0]);
+    if (titles > 1 || (titles == 1 && is_no_node)) return Evidence::kPlain;
+    if (!joined) return Evidence::kNone;
+    return is_edges(schema_) ? Evidence::kSome : Evidence::kPlain;
   }
 
   /// Whether the row is one field short of labels that each start with a node, as R's header is.
@@ -212,6 +232,10 @@ class HeaderSearch {
 
 FoundHeader find_header(const Head& head, Schema schema) {
   return HeaderSearch(head, schema).find();
+}
+
+bool starts_with_header(const Head& head, Schema schema) {
+  return HeaderSearch(head, schema).is_first_plain();
 }
 
 }  // namespace tgc::io

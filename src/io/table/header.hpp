@@ -17,4 +17,7 @@ struct FoundHeader {
 /// Throws InputError where a header stands below data.
 FoundHeader find_header(const Head& head, Schema schema);
 
+/// Whether the first row plainly is one, whatever `head` says.
+bool starts_with_header(const Head& head, Schema schema);
+
 }  // namespace tgc::io

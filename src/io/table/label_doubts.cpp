@@ -12,7 +12,9 @@ namespace tgc::io {
 namespace {
 
 /// With fewer rows, a column in which no value repeats may well be one label for each class.
-constexpr std::size_t kFewestTellingRows = 10;
+constexpr std::size_t kFewestTellingRows = 5;
+/// One display name in this many may be shared.
+constexpr std::size_t kNamesForANamesake = 10;
 
 /// The further columns of tgc's own results.
 constexpr auto kResultNames = std::to_array<std::string_view>(
@@ -36,14 +38,18 @@ class LabelDoubts {
       if (!title(position).empty() || facts_of(rows_, position).given > 0)
         others_.push_back(position);
     }
-    if (node_ != 0 && column_key(title(0)) == "index" && !is_among(title(node_), kNodeNames)) {
+    if (is_index_a_rival()) {
       warn_of_nodes(0);
     } else if (const std::size_t rival = rival_for_nodes(); rival != kAbsent) {
       warn_of_nodes(rival);
     } else if (const std::size_t other = rival_for_label(); other != kAbsent) {
-      warn(fmt::format("the classes are read from {}; if {} holds them, {}, and otherwise {}",
+      const std::string shifted =
+          holds_nodes(label_) ? fmt::format(" (or if {} holds the nodes, {})",
+                                            dialect_.title_of(label_), advice(label_, other))
+                              : "";
+      warn(fmt::format("the classes are read from {}; if {} holds them, {}{}, and otherwise {}",
                        dialect_.title_of(label_), dialect_.title_of(other), advice(node_, other),
-                       advice(node_, label_)));
+                       shifted, advice(node_, label_)));
     }
   }
 
@@ -77,17 +83,37 @@ class LabelDoubts {
                                       : "name other columns"));
   }
 
+  /// Whether each row has a node of its own there. Without a graph, the title must say so.
+  [[nodiscard]] bool holds_nodes(std::size_t position) const {
+    const auto names_node = [&](const PreviewRow& row) {
+      return head_.request.is_node(row.field(position));
+    };
+    return facts_of(rows_, position).distinct == rows_.size() &&
+           (head_.request.nodes == nullptr ? is_id_title(title(position))
+                                           : std::ranges::all_of(rows_, names_node));
+  }
+
+  /// Whether a data frame's index was passed over, though it may be the ids.
+  [[nodiscard]] bool is_index_a_rival() const {
+    if (dialect_.takes(0) || !is_among(title(0), kIndexNames) || is_among(title(node_), kNodeNames))
+      return false;
+    const auto agrees = [&](const PreviewRow& row) { return row.field(0) == row.field(node_); };
+    if (std::ranges::all_of(rows_, agrees)) return false;
+    return column_key(title(0)) == "index" ||
+           (!is_id_title(title(node_)) && !counts_rows(rows_, 0) && holds_nodes(0));
+  }
+
   /// A database's own key counts the rows, and stands before the ids that are meant.
   [[nodiscard]] std::size_t rival_for_nodes() const {
     const bool unnamed = !is_among(title(node_), kNodeNames) && !is_id_title(title(node_));
-    if (!unnamed && (column_key(title(node_)) != "id" || !counts_rows(rows_, node_)))
-      return kAbsent;
+    const bool counted = counts_rows(rows_, node_);
+    if (!unnamed && (column_key(title(node_)) != "id" || !counted)) return kAbsent;
     const auto rival = std::ranges::find_if(others_, [&](std::size_t position) {
-      const auto names_node = [&](const PreviewRow& row) {
-        return head_.request.nodes == nullptr || head_.request.is_node(row.field(position));
+      const auto agrees = [&](const PreviewRow& row) {
+        return row.field(position) == row.field(node_);
       };
-      return is_id_title(title(position)) && facts_of(rows_, position).distinct == rows_.size() &&
-             std::ranges::all_of(rows_, names_node);
+      return (is_id_title(title(position)) || (counted && position < label_)) &&
+             holds_nodes(position) && !std::ranges::all_of(rows_, agrees);
     });
     return rival == others_.end() ? kAbsent : *rival;
   }
@@ -105,17 +131,21 @@ class LabelDoubts {
     const std::size_t best =
         *std::ranges::max_element(others_, {}, [&](std::size_t at) { return merit(at); });
     const bool is_named = is_class_title(title(best)) && merit(best) > 0;
+    const bool repeats = merit(best) > 1;
     if (!is_among(title(label_), kLabelNames)) {
-      return is_class_title(title(label_)) && !is_named ? kAbsent : best;
+      return is_class_title(title(label_)) && !repeats ? kAbsent : best;
     }
     // Gephi and its kin keep "Label" for the text that is drawn at a node, which may be empty.
     const ColumnFacts taken = facts_of(rows_, label_);
+    // Neo4j's ":LABEL" is the kind of node, which all may share.
+    if (taken.distinct == 1 && taken.given > 1 &&
+        (is_named || (repeats && title(label_)[0] == ':')))
+      return best;
     const bool like_gephi =
         column_key(title(node_)) == "id" &&
         (title(label_) == "Label" || taken.given >= kFewestTellingRows || taken.given == 0);
-    const bool like_names = taken.distinct >= taken.given - taken.given / kFewestTellingRows &&
+    const bool like_names = taken.distinct >= taken.given - taken.given / kNamesForANamesake &&
                             (taken.given > 1 || like_gephi);
-    const bool repeats = merit(best) > 1;
     const bool fills_preview = taken.given + 1 >= kPreviewRows;
     return like_names && (is_named || (repeats && (like_gephi || fills_preview))) ? best : kAbsent;
   }

@@ -6,6 +6,7 @@
 
 #include "src/io/bytes/text.hpp"
 #include "src/io/table/dialect.hpp"
+#include "src/io/table/id_like.hpp"
 #include "src/io/table/titles.hpp"
 #include "tgc/error.hpp"
 #include "tgc/naming.hpp"
@@ -16,10 +17,6 @@ namespace {
 /// A longer row of 0, 1, 2 and so on is hardly a point, even among whole numbers.
 constexpr std::size_t kLongestCountingPoint = 100;
 constexpr std::size_t kMostColumnWarnings = 10;
-/// Fewer whole numbers may differ, or even count up, by chance.
-constexpr std::size_t kFewestIds = 4;
-/// Whole numbers that spread this many times as wide as all the fractions would drown them.
-constexpr double kDrowningSpread = 100;
 
 /// Whether more of a column's fields are words than numbers.
 bool is_text_column(PreviewRows rows, std::size_t position) {
@@ -37,15 +34,17 @@ bool has_fraction(const PreviewRow& row) {
   });
 }
 
-double spread_of(PreviewRows rows, std::size_t position) {
-  double least = HUGE_VAL;
-  double most = -HUGE_VAL;
+ColumnStart values_in(PreviewRows rows, std::size_t position) {
+  ColumnStart values;
   for (const PreviewRow& row : rows) {
     const double value = parse_number_or_decimal_comma(row.field(position)).value_or(0);
-    least = std::min(least, value);
-    most = std::max(most, value);
+    values.push_back(std::isfinite(value) ? value : 0);
   }
-  return most - least;
+  return values;
+}
+
+bool names_ids(std::string_view title) {
+  return is_id_title(title) || (title.size() > 4 && lower_case(title).ends_with("id"));
 }
 
 class PointDialect {
@@ -106,41 +105,28 @@ class PointDialect {
     }
   }
 
-  [[nodiscard]] bool looks_like_ids(std::size_t position) const {
-    const auto is_id = [&](const PreviewRow& row) {
-      return is_canonical_integer(row.field(position));
-    };
-    if (!std::ranges::all_of(rows_, is_id) || facts_of(rows_, position).distinct < rows_.size()) {
-      return false;
-    }
-    const std::string_view title = header_.field(position);
-    if (is_id_title(title) || (title.size() > 4 && lower_case(title).ends_with("id"))) return true;
-    if (position > 0 || rows_.size() < kFewestIds) return false;
-    return counts_rows(rows_, 0) ||
-           std::all_of(dialect_.positions.begin() + 2, dialect_.positions.end(),
-                       [&](std::size_t at) {
-                         return facts_of(rows_, at).fractions &&
-                                kDrowningSpread * spread_of(rows_, at) < spread_of(rows_, 0);
-                       });
-  }
-
   void doubt_coordinates() {
-    if (dialect_.positions.size() < 3) return;
-    const std::size_t ids = dialect_.positions[0];
-    const bool has_ids = ids != kAbsent && !is_among(header_.field(ids), kIndexNames);
-    for (const std::size_t position : std::span(dialect_.positions).subspan(1)) {
-      if (!looks_like_ids(position)) continue;
-      const std::string advice =
-          has_ids ? fmt::format("name the ids and then the coordinates in {}",
-                                head_.request.option("columns"))
-                  : head_.request.advise_columns(std::array{dialect_.name_of(position)});
-      warn(
-          rows_[0].line,
-          fmt::format("{} {}, but is read as a coordinate; if it holds ids, {}",
-                      dialect_.title_of(position),
-                      counts_rows(rows_, position) ? "counts the rows" : "looks like ids", advice));
-      return;
+    const auto places = std::span(dialect_.positions).subspan(1);
+    if (places.size() < 2) return;
+    std::vector<ColumnStart> columns;
+    std::size_t suspect = kAbsent;
+    for (const std::size_t position : places) {
+      columns.push_back(values_in(rows_, position));
+      if (suspect == kAbsent && names_ids(header_.field(position)) &&
+          are_distinct_integers(columns.back())) {
+        suspect = columns.size() - 1;
+      }
     }
+    if (suspect == kAbsent) suspect = find_id_like(columns);
+    if (suspect == kAbsent) return;
+    const std::size_t ids = dialect_.positions[0];
+    const std::string advice =
+        ids != kAbsent && !is_among(header_.field(ids), kIndexNames)
+            ? "name the ids and then the coordinates in " + head_.request.option("columns")
+            : head_.request.advise_columns(std::array{dialect_.name_of(places[suspect])});
+    warn(rows_[0].line,
+         fmt::format("{} {}; if it holds ids, {}", dialect_.title_of(places[suspect]),
+                     why_id_like(columns[suspect]), advice));
   }
 
   bool is_numbered_header(const PreviewRow& row) {

@@ -175,8 +175,8 @@ Node RowCursor::node(std::size_t column, const NodeNames& names,
     cause += fmt::format("; {} leaves such rows out",
                          spell_option(request.options.keywords, "skip-unknown"));
     if (dialect.width > 2 || dialect.guessed) {
-      cause += fmt::format(", and {} takes the nodes from another than {}",
-                           request.option("columns"), dialect.title_of(dialect.positions[column]));
+      cause += fmt::format("; if the nodes are not in {}, use {}",
+                           dialect.title_of(dialect.positions[column]), request.option("columns"));
     }
   }
   fail(cause);

@@ -6,7 +6,9 @@
 #include <iterator>
 #include <utility>
 
+#include "src/io/bytes/folder.hpp"
 #include "src/io/bytes/text.hpp"
+#include "src/io/table/titles.hpp"
 
 namespace tgc::io {
 namespace {
@@ -123,6 +125,19 @@ Reading Table::reading(std::size_t numbers_from) const {
   if (columns != nullptr) read.format = columns->format();
   read.parts = columns != nullptr ? columns->parts() : std::ssize(input_.parts());
   read.warnings = dialect_.warnings;
+  if (columns != nullptr) return read;
+  for (std::string& name : partition_names(path(), input_.parts()[0])) {
+    const auto is_wanted = [&](const Column& column) { return is_among(name, column.names); };
+    const bool may_be_label = dialect_.guessed && is_labels(schema_);
+    if (!head_.names_columns() && (may_be_label || std::ranges::any_of(schema_, is_wanted))) {
+      read.warnings.push_back(io::located(
+          path(), 0,
+          fmt::format("column {} is in the folders' names, which count only for Parquet; if it is "
+                      "needed, write the table without partitioning by it",
+                      shown(name))));
+    }
+    read.ignored.push_back(std::move(name));
+  }
   return read;
 }
 

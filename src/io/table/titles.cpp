@@ -84,8 +84,13 @@ bool is_weight_title(std::string_view title) {
   return is_among(title, kWeightNames) ||
          std::ranges::any_of(words_of(title), [](const std::string& word) {
            return is_one_of(word, {"w", "wt", "weight", "score", "count", "sim", "similarity",
-                                   "strength", "affinity", "capacity"});
+                                   "strength", "affinity", "capacity", "rating"});
          });
+}
+
+bool is_measure_title(std::string_view title) {
+  return is_weight_title(title) ||
+         is_one_of(column_key(title), {"distance", "dist", "length", "cost", "amount", "time"});
 }
 
 bool is_class_title(std::string_view title) {

@@ -23,6 +23,8 @@ bool is_id_title(std::string_view title);
 
 /// Whether a name such as `w` or `combined_score` promises the strength of a tie.
 bool is_weight_title(std::string_view title);
+/// Whether it names that or another number of an edge, and so no node.
+bool is_measure_title(std::string_view title);
 
 /// Whether a name such as `is_spam` or `modularity_class` promises classes.
 bool is_class_title(std::string_view title);

@@ -27,6 +27,10 @@ def place_of(role: str, titles: Sequence[Any]) -> int | None:
     return core.find_column([text(title) for title in titles], _ROLES.index(role))
 
 
+def _as_utf8(cell: str) -> str:
+    return cell.encode(errors="replace").decode()
+
+
 def _cells(column: Array, kind: str) -> list[str]:
     """As a file would spell them."""
     if column.dtype == bool and kind != "labels":
@@ -35,9 +39,7 @@ def _cells(column: Array, kind: str) -> list[str]:
         return list(map(str, column.tolist()))
     spell = str if kind == "points" else text
     return [
-        ""
-        if np.ndim(value) == 0 and is_missing(value)
-        else spell(value).encode(errors="replace").decode()
+        "" if np.ndim(value) == 0 and is_missing(value) else _as_utf8(spell(value))
         for value in (column.tolist() if column.dtype.kind == "f" else column)
     ]
 
@@ -187,6 +189,14 @@ def edge_columns(table: Table, weight: object, options: TableOptions) -> list[Ar
     return table.read([at for at in chosen if at is not None])
 
 
+def check_first_edge(columns: Sequence[Any]) -> None:
+    """Rows that were read from a file without their header may have it among them."""
+    if len(columns[0]) and all(isinstance(column[0], str) for column in columns):
+        starts = [map(text, column[: core.PREVIEW_ROWS]) for column in columns]
+        rows = [[_as_utf8(cell) for cell in row] for row in zip(*starts, strict=True)]
+        warn(core.check_first_edge(rows))
+
+
 def _may_be_ids(column: Array) -> bool:
     kind = column.dtype.kind
     return kind != "b" and (kind != "f" or not np.any(column > np.floor(column)))
@@ -219,6 +229,14 @@ def _index_holds_nodes(table: Table, nodes: Nodes | None) -> bool:
     if _holds_nodes(index, nodes) and table.levels != [None]:
         _warn_of_index(table, [rival], "label_columns")
     return False
+
+
+def _index_may_hold_nodes(table: Table, nodes: Nodes | None) -> bool:
+    """Whether an index of numbers does more than count the rows. The library then weighs it."""
+    if nodes is None or table.levels != [None] or not table.has_index:
+        return False
+    index = table.read(table.index[:1], core.PREVIEW_ROWS)[0]
+    return index.dtype.kind in "iu" and _holds_nodes(index, nodes)
 
 
 def targets_in(table: Table, nodes: Nodes | None) -> Array | None:
@@ -269,7 +287,7 @@ def label_columns(table: Table, options: TableOptions, nodes: Nodes | None) -> t
                     f"nodes, but has {len(values)}; give rows of node,label"
                 )
             return _index_keys(table, targets), values
-        if _index_holds_nodes(table, nodes):
+        if _index_holds_nodes(table, nodes) or _index_may_hold_nodes(table, nodes):
             places = [table.index[0], *places]
     node, label = _choose(table, places, "labels", options, nodes)
     if label is None or (label in table.index and not asked):

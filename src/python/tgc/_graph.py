@@ -141,6 +141,7 @@ class Graph:
         else:
             matrix = as_points(points, "points")
             nodes = Nodes.of_array(matrix.size())
+            warn(doubt.partition(";")[0] for doubt in core.check_coordinates(matrix))
         run = Run(options.pop("threads", None), options.pop("progress", False))
         keywords = changed("points", {"knn": knn, **options})
         rows, warnings = search(run, lambda at: core.graph_from_points(matrix, keywords, at))

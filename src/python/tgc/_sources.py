@@ -19,7 +19,7 @@ from ._arrays import (
     vector,
 )
 from ._built import Built, build, counted
-from ._columns import edge_columns
+from ._columns import check_first_edge, edge_columns
 from ._errors import InputError, only_for, warn
 from ._matching import check_same_rows, is_series
 from ._matrices import from_matrix
@@ -63,6 +63,7 @@ class Shape(NamedTuple):
     bipartite: bool
 
     def of_columns(self, columns: Sequence[Any]) -> Built:
+        check_first_edge(columns)
         return from_edges(columns[0], columns[1], columns[2] if columns[2:] else None, *self)
 
 
