@@ -148,6 +148,11 @@ TEST_F(EdgeExports, MatricesAndIndicesAreRefusedUntilNamed) {
             spelled_edges(in_format(index, "edge-index")));
   EXPECT_EQ(spelled_edges(in_format("1.0e+00,2.0e+00\n2,3\n0.5,4\n", "edge-index")),
             "1|2|0.5 2|3|4");
+  EXPECT_EQ(spelled_edges(in_format("My edges\n\na,b,c\nb,c,d\n", "edge-index")),
+            "a|b|1 b|c|1 c|d|1");
+  EXPECT_EQ(spelled_edges(in_format("sep=,\n0,2,0\n2,0,0\n0,0,0\n", "matrix")), "0|1|2");
+  EXPECT_THAT([&] { in_format("#a,b\nc,d\n1,2\n", "edge-index"); }, refuses_with("like a comment"));
+  EXPECT_THAT([&] { in_format(",5\n3,4\n1,2\n", "edge-index"); }, refuses_with("a field is empty"));
   EXPECT_THAT([&] { in_format("1 2 3\n2 3\n", "edge-index"); }, refuses_with("g:2: the row has 2"));
 }
 

@@ -52,6 +52,10 @@ TEST_F(LabelExports, PlainOnesAreReadWithNoWarning) {
     EXPECT_EQ(classes_of(text), "a - b -");
     EXPECT_THAT(reading.warnings, IsEmpty());
   }
+  EXPECT_EQ(classes_of("Our teams\nlabel\nNew York\nOslo\nOslo\nRome\n"),
+            "New York Oslo Oslo Rome");
+  EXPECT_EQ(classes_of("sep=,\nlabel,\na,\nb,\nb,\na,\n"), "a b b a");
+  EXPECT_EQ(classes_of("label\n0 a\n2 b\n"), "a - b -");
   const NodeNames users = graph_of("u1,u2\n").names;
   EXPECT_EQ(classes_of("account,flag\nu1,True\nu2,False\n", {}, users), "True False");
   EXPECT_EQ(classes_of("account_id,kind\nu1,x\nu2,y\n", {}, users), "x y");

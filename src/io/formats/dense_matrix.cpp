@@ -22,7 +22,10 @@ bool is_matrix_entry(std::string_view field) { return is_numeric(field) || parse
 Dialect matrix_dialect(const Head& head) {
   PreviewRows rows = head.rows;
   if (rows.empty()) fail_at(head.path, 1, "the file is empty: it holds no matrix");
+  const std::size_t above = head.stored ? 0 : count_title_rows(rows);
   PreviewRow titles;
+  if (above > 0) titles.end = rows[above - 1].end;
+  rows = rows.subspan(above);
   const PreviewRow& first = rows[0];
   const std::span<const std::string> after_first =
       std::span(first.fields).first(first.filled).subspan(1);
@@ -79,7 +82,7 @@ std::vector<std::string> numbers_below(std::size_t count) {
 }  // namespace
 
 NamedGraph read_dense_matrix(TableInput input, const ReadOptions& options, Readings* log) {
-  Head head = input.head(kPointColumns, {options.table, TableRequest::Flags::kGraph});
+  Head head = input.head(kPointColumns, {options.table});
   Dialect dialect = matrix_dialect(head);
   const std::size_t width = dialect.positions.size() - 1;
   std::vector<std::string> columns = dialect.header;

@@ -49,11 +49,14 @@ NamedGraph read_edge_index(TableInput input, const ReadOptions& options, Reading
     fail_in(input.path(), "an edge index is one file of text, or a .npy array");
   }
   const Head head = input.head(kEdgeSchema, {options.table, TableRequest::Flags::kGraph});
+  std::size_t skipped = head.rows.empty() ? 0 : count_title_rows(head.rows);
+  const PreviewRow first = head.rows.empty() ? PreviewRow() : head.rows[skipped];
   // A data frame writes its index before each row, under no name.
-  const bool indexed =
-      head.header != HasHeader::kNo && !head.rows.empty() && head.rows[0].field(0).empty();
-  bool skips_header = indexed || head.header == HasHeader::kYes;
-  Reading reading{.source = input.path(), .format = "edge-index", .header = skips_header};
+  const bool indexed = head.header != HasHeader::kNo && first.field(0).empty() &&
+                       first.field(1) == "0" && counts_columns(first);
+  const bool header = indexed || head.header == HasHeader::kYes;
+  skipped += header ? 1 : 0;
+  Reading reading{.source = input.path(), .format = "edge-index", .header = header};
   EdgeRecords records(options);
   Chunks chunks = input.take_part(0);
   chunks.heed_quotes(head.separator);
@@ -64,15 +67,23 @@ NamedGraph read_edge_index(TableInput input, const ReadOptions& options, Reading
     for (std::size_t at = 0; at < text.size();
          at += row.raw().size(), line += count_lines(row.raw())) {
       row.split(std::string_view(text).substr(at), head.separator);
-      if (row.mark() != Mark::kNone || row.filled() == 0 || std::exchange(skips_header, false))
+      if (row.mark() == Mark::kTag && row.filled() == first.filled) {
+        fail_at(
+            input.path(), line,
+            "the row starts like a comment; put its first id in quotes, or start it with \"# \"");
+      }
+      if (row.mark() != Mark::kNone || row.filled() == 0) continue;
+      if (skipped > 0) {
+        --skipped;
         continue;
+      }
       take_index_row(row, rows++, indexed ? 1 : 0, records,
                      [&](const std::string& cause) { fail_at(input.path(), line, cause); });
     }
   }
   if (rows == 1)
     fail_in(input.path(), "an edge index has 2 rows, or 3 with weights, and this has 1");
-  if (rows == 3 && !indexed && head.header == HasHeader::kAuto && counts_columns(head.rows[0])) {
+  if (rows == 3 && !indexed && head.header == HasHeader::kAuto && counts_columns(first)) {
     reading.warnings.push_back(located(input.path(), 1,
                                        "0, 1, ... is read as the sources; if it is a header, " +
                                            head.request.advise_header(true)));

@@ -55,6 +55,9 @@ class HeaderSearch {
       return std::move(found_);
     } else if (head_.stored) {
       take(head_.rows[0]);
+    } else if (const std::size_t lone = find_lone_label_title(head_.rows);
+               lone != kAbsent && is_labels(schema_)) {
+      take(head_.rows[lone]);
     } else if (!take_known() && !take_first()) {
       const auto& comment = head_.last_comment;
       if (comment && comment->filled == head_.rows[0].filled &&
@@ -157,7 +160,7 @@ class HeaderSearch {
   [[nodiscard]] Evidence evidence_of_id_titles(const PreviewRow& row, PreviewRows below) const {
     int titles = 0;
     bool joined = false;
-    for (std::size_t at = 0; at < row.filled && !below.empty(); ++at) {
+    for (std::size_t at = 0; at < row.filled; ++at) {
       const auto is_like_it = [&](const PreviewRow& other) { return is_id_title(other.field(at)); };
       if (!is_id_title(row.fields[at]) || std::ranges::any_of(below, is_like_it)) continue;
       ++titles;
@@ -166,7 +169,7 @@ class HeaderSearch {
     }
     const bool is_no_node = head_.request.nodes != nullptr && !head_.request.is_node(row.fields[0]);
     if (titles > 1 || (titles == 1 && is_no_node)) return Evidence::kPlain;
-    if (!joined) return Evidence::kNone;
+    if (!joined || below.empty()) return Evidence::kNone;
     return is_edges(schema_) ? Evidence::kSome : Evidence::kPlain;
   }
 

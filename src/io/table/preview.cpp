@@ -31,6 +31,11 @@ bool is_blank_separated_numbers(const PreviewRow& row) {
   return row.filled > 2 && std::ranges::all_of(row.fields, is_numeric);
 }
 
+bool has_blank(const PreviewRow& row) {
+  return std::ranges::any_of(
+      row.fields, [](const std::string& field) { return std::ranges::any_of(field, is_blank); });
+}
+
 }  // namespace
 
 Preview take_preview(std::string_view head, char separator) {
@@ -102,7 +107,20 @@ bool is_numeric_column(PreviewRows rows, std::size_t position) {
   return any;
 }
 
+std::size_t find_lone_label_title(PreviewRows rows) {
+  const auto is_single = [](const PreviewRow& row) { return row.filled == 1; };
+  for (std::size_t k = 0; k + 1 < rows.size() && k <= kMostTitleRows; ++k) {
+    if (find_column(rows[k], kLabelNames) == 0)
+      return std::ranges::all_of(rows.subspan(k), is_single) ? k : kAbsent;
+    const bool is_title =
+        rows[k].filled > 1 || rows[k].fields[0].find_first_of(" =") != std::string::npos;
+    if (!is_title) break;
+  }
+  return kAbsent;
+}
+
 bool is_one_column(PreviewRows rows) {
+  if (find_lone_label_title(rows) != kAbsent) return true;
   return !rows.empty() &&
          std::ranges::all_of(rows, [](const PreviewRow& row) { return row.fields.size() == 1; });
 }
@@ -160,6 +178,12 @@ char detect_separator(std::string_view head, Schema schema) {
       const bool fits = rows.back().fields.size() == rows[header].fields.size();
       if (separator != kBlanks || (fits && most_split <= rows.size() / 2)) return separator;
     }
+    // Classes may hold blanks. If all rows do, R has put their names before them.
+    if (const std::size_t lone = find_lone_label_title(rows);
+        is_labels(schema) && separator == ',' && most_split == 0 && lone != kAbsent &&
+        !std::ranges::all_of(std::span(rows).subspan(lone + 1), has_blank)) {
+      return separator;
+    }
     if (separator == kBlanks) {
       if (blank_in_id && std::ranges::all_of(rows, is_blank_separated_numbers)) return kBlanks;
       // In a list of single names, a blank is part of the name.
@@ -168,9 +192,7 @@ char detect_separator(std::string_view head, Schema schema) {
     } else if (split > most_split) {
       best = separator;
       most_split = split;
-      blank_in_id = std::ranges::any_of(rows.back().fields, [](const std::string& field) {
-        return std::ranges::any_of(field, is_blank);
-      });
+      blank_in_id = has_blank(rows.back());
     }
   }
   return best;

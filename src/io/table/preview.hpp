@@ -61,7 +61,10 @@ std::size_t count_title_rows(PreviewRows rows);
 /// Whether the field at `position` is a number in some of `rows` and a word in none.
 bool is_numeric_column(PreviewRows rows, std::size_t position);
 
-/// Whether every row is a single field.
+/// The row, below any title, that names a single column of labels, or kAbsent.
+std::size_t find_lone_label_title(PreviewRows rows);
+
+/// Whether there is such a row, or every row is a single field.
 bool is_one_column(PreviewRows rows);
 
 /// Whether the numbers of a row are 0, 1, 2 and so on, as a data frame names its columns.
