@@ -43,6 +43,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     chosen.read({reinterpret_cast<const char*>(data), size});
   } catch (const tgc::InputError&) {
     // A refusal is a right answer.
+  } catch (const tgc::ResourceError& error) {
+    // Parquet's parser is Arrow's, and fuzz/run keeps it from starting.
+    if (std::string_view(error.what()).find("Parquet needs") == std::string_view::npos) throw;
   }
   return 0;
 }
