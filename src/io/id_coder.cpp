@@ -1,6 +1,7 @@
 #include "src/io/id_coder.hpp"
 
 #include <fmt/format.h>
+#include <omp.h>
 
 #include <algorithm>
 #include <atomic>
@@ -119,7 +120,6 @@ void IdCoder::Shard::grow() {
 }
 
 Node IdCoder::Shard::insert(std::string_view name, std::uint32_t hash) {
-  const std::scoped_lock lock(mutex);
   if (2 * names.size() >= slots.size()) grow();
   const std::size_t mask = slots.size() - 1;
   std::size_t at = hash & mask;
@@ -136,8 +136,52 @@ Node IdCoder::code(std::string_view name) {
   if (const auto small = parse_small_id(name)) return *small;
   const std::size_t hash = std::hash<std::string_view>{}(name);
   const std::size_t shard = hash % kShards;
-  const Node index = shards_[shard].insert(name, static_cast<std::uint32_t>(hash / kShards));
-  return ~static_cast<Node>(index * kShards + shard);
+  const std::scoped_lock lock(shards_[shard].mutex);
+  return code_of(shard, shards_[shard].insert(name, static_cast<std::uint32_t>(hash / kShards)));
+}
+
+void WaitingIds::add(std::string_view name, std::vector<Node>& codes) {
+  const bool may_be_small = !name.empty() && is_digit(name[0]);
+  const std::optional<Node> small = may_be_small ? parse_small_id(name) : std::nullopt;
+  if (!small) {
+    names.push_back(name);
+    places.push_back(codes.size());
+  }
+  codes.push_back(small.value_or(0));
+}
+
+/// A look-up reads a slot, then the bounds of its name, and then the name. GCC drops the call of a
+/// function that only prefetches, unless it is inlined first.
+[[gnu::always_inline]] inline void IdCoder::Shard::prefetch(std::span<const Lookup> coming) const {
+  constexpr std::size_t kLead = 8;  // Look-ups that last about as long as a miss.
+  if (coming.size() <= 3 * kLead || slots.empty()) return;
+  const auto slot = [&](std::size_t lead) {
+    return &slots[coming[lead].hash & (slots.size() - 1)];
+  };
+  __builtin_prefetch(slot(3 * kLead));
+  names.prefetch_bounds(std::max(slot(2 * kLead)->index, 0));
+  if (const Node index = slot(kLead)->index; index >= 0) names.prefetch(index);
+}
+
+void IdCoder::code_waiting(const WaitingIds& waiting, std::span<Node> codes) {
+  std::array<std::vector<Shard::Lookup>, kShards> lookups;
+  for (std::uint32_t id = 0; id < waiting.names.size(); ++id) {
+    const std::size_t hash = std::hash<std::string_view>{}(waiting.names[id]);
+    lookups[hash % kShards].push_back({static_cast<std::uint32_t>(hash / kShards), id});
+  }
+  // Threads start apart, so that they do not queue for each shard in turn.
+  const std::size_t first = omp_get_thread_num() * kShards / omp_get_num_threads();
+  for (std::size_t turn = first; turn < first + kShards; ++turn) {
+    const std::span<const Shard::Lookup> own = lookups[turn % kShards];
+    if (own.empty()) continue;
+    Shard& shard = shards_[turn % kShards];
+    const std::scoped_lock lock(shard.mutex);
+    for (std::size_t at = 0; at < own.size(); ++at) {
+      shard.prefetch(own.subspan(at));
+      const auto [hash, id] = own[at];
+      codes[waiting.places[id]] = code_of(turn % kShards, shard.insert(waiting.names[id], hash));
+    }
+  }
 }
 
 std::vector<Node> IdCoder::code_all(const NodeNames& names) {
@@ -201,7 +245,11 @@ NodeNames IdCoder::number_together(CodeLists lists) {
   add_all(spelled);
   for (const Shard& shard : shards_) add_all(shard.names);
   const bool by_value = std::ranges::all_of(ids, is_canonical_integer, &Id::name);
-  for (Id& id : ids) id.key = by_value ? integer_sort_key(id.name) : text_sort_key(id.name);
+  std::string_view shared = ids[0].name;  // A start such as "user_" would waste most of a key.
+  for (const Id& id : ids) shared = {shared.begin(), std::ranges::mismatch(shared, id.name).in1};
+  for (Id& id : ids) {
+    id.key = by_value ? integer_sort_key(id.name) : text_sort_key(id.name.substr(shared.size()));
+  }
   std::ranges::sort(ids, [by_value](const Id& a, const Id& b) {
     return a.key != b.key ? a.key < b.key : name_less(a.name, b.name, by_value);
   });

@@ -1,6 +1,7 @@
 // The ways to make NodeNames.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -18,6 +19,15 @@ class TextList {
   [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
   [[nodiscard]] std::string_view operator[](std::size_t index) const {
     return {bytes_.data() + starts_[index], starts_[index + 1] - starts_[index]};
+  }
+  /// Hints that `operator[]` will be called soon.
+  [[gnu::always_inline]] void prefetch_bounds(std::size_t index) const {
+    __builtin_prefetch(&starts_[index]);
+  }
+  /// Hints that a text will be compared soon, which reads at least 32 bytes.
+  [[gnu::always_inline]] void prefetch(std::size_t index) const {
+    __builtin_prefetch(bytes_.data() + starts_[index]);
+    __builtin_prefetch(bytes_.data() + std::min(starts_[index] + 31, bytes_.size()));
   }
   void push_back(std::string_view text) {
     bytes_ += text;

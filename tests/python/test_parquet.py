@@ -141,3 +141,21 @@ def test_the_package_names_its_interpreter_and_a_missing_one_stops_the_run_early
     assert subprocess.check_output(command, env=unset | {"PATH": ""}, text=True) == AS_CSV
     for command in ("info g.parquet", "cluster absent.csv -o r.parquet", "graph absent -o g.pq"):
         assert "pip install pyarrow" in run(command, 4, env={"PATH": "/absent"})
+
+
+def test_many_text_ids_keep_their_edges_in_either_format(run):
+    """Among them are small numbers and, in the last row group, letters beyond ASCII."""
+    rng = np.random.default_rng(0)
+    names = np.array([f"user_{at}" if at % 5 else str(at) for at in range(20_000)], object)
+    ends = names[rng.integers(len(names), size=(2, 50_000))]
+    ends[0, -1] = "user_é"
+    edges = pd.DataFrame({"source": ends[0], "target": ends[1]})
+    edges.to_csv("g.csv", index=False)
+    edges.to_parquet("g.parquet", row_group_size=40_000)
+    written = run("graph g.parquet")
+    assert written == run("graph g.csv")
+    pairs = {frozenset(line.split(",")[:2]) for line in written.splitlines()[1:]}
+    assert pairs == {frozenset(pair) for pair in ends.T if pair[0] != pair[1]}
+
+    save({"source": ["a", ""], "target": ["b", "c"]}, "gap.parquet")
+    assert "row 2: the source is empty" in run("graph gap.parquet", 3)

@@ -118,8 +118,9 @@ bool take_plain_column(const BatchColumn& column, Offset rows, std::vector<Value
   return column.valid.empty() && std::visit(take, column.values);
 }
 
-/// The same fast path for a whole batch of columns, or none of it.
-bool take_plain_batch(const RowCursor& rows, bool weighted, EdgeList& edges) {
+/// Appends a batch's column if every cell is a small id, or else is text in ASCII.
+bool take_plain_ids(const BatchColumn& column, Offset rows, std::vector<Node>& codes,
+                    WaitingIds& waiting) {
   const auto is_small_id = []<class Cell>(Cell cell) {
     if constexpr (std::is_integral_v<Cell>) {
       return cell >= 0 && cell <= INT32_MAX;
@@ -127,17 +128,31 @@ bool take_plain_batch(const RowCursor& rows, bool weighted, EdgeList& edges) {
       return cell >= 0 && cell < 0x1p31F && cell == std::trunc(cell);
     }
   };
+  const auto* texts = std::get_if<TextValues>(&column.values);
+  if (texts == nullptr) return take_plain_column(column, rows, codes, is_small_id);
+  signed char least = 1;
+  for (const char byte : texts->bytes) least = std::min(least, static_cast<signed char>(byte));
+  const auto starts = texts->starts.first(rows + 1);
+  if (least < 1 || !column.valid.empty() || std::ranges::adjacent_find(starts) != starts.end())
+    return false;
+  for (Offset row = 0; row < rows; ++row) waiting.add((*texts)[row], codes);
+  return true;
+}
+
+/// The same fast path for a whole batch of columns, or none of it.
+bool take_plain_batch(const RowCursor& rows, bool weighted, EdgePart& part) {
   const auto is_weight = [](auto cell) {
     return cell >= 0 && static_cast<double>(cell) < HUGE_VAL;
   };
   const Offset count = rows.batch()->rows;
-  if (take_plain_column(rows.stored(0), count, edges.sources, is_small_id) &&
-      take_plain_column(rows.stored(1), count, edges.targets, is_small_id) &&
+  EdgeList& edges = part.edges;
+  if (take_plain_ids(rows.stored(0), count, edges.sources, part.sources) &&
+      take_plain_ids(rows.stored(1), count, edges.targets, part.targets) &&
       (!weighted ||
        take_plain_column(rows.stored(kWeightColumn), count, edges.weights, is_weight))) {
     return true;
   }
-  edges = {};
+  part = {};
   return false;
 }
 
@@ -165,20 +180,22 @@ void read_edge_rows(Table& table, EdgeRecords& records, std::vector<std::string>
   records.edges = reserved_records(table.input().likely_rows(), weighted);
   std::int64_t first_doubtful = INT64_MAX;
   table.for_each_chunk(true, [&](RowCursor& rows) {
-    EdgeList part;
+    EdgePart part;
+    EdgeList& edges = part.edges;
     std::int64_t doubtful = INT64_MAX;
     const bool stored = rows.batch() != nullptr;
     const bool taken = stored && take_plain_batch(rows, weighted, part);
     while (!taken) {
-      if (plain && !stored) take_plain_rows(rows, table.dialect().separator, weighted, part);
+      if (plain && !stored) take_plain_rows(rows, table.dialect().separator, weighted, edges);
       if (!rows.next()) break;
       if (rows.doubtful()) doubtful = std::min(doubtful, rows.line());
-      part.sources.push_back(records.source(rows.name(0)));
-      part.targets.push_back(records.target(rows.name(1)));
-      if (weighted) part.weights.push_back(weight_in_row(rows));
+      part.sources.add(rows.name(0), edges.sources);
+      part.targets.add(rows.name(1), edges.targets);
+      if (weighted) edges.weights.push_back(weight_in_row(rows));
     }
+    records.code_waiting(part);
     const std::scoped_lock lock(mutex);
-    append(records.edges, part);
+    append(records.edges, edges);
     first_doubtful = std::min(first_doubtful, doubtful);
   });
   if (first_doubtful != INT64_MAX) {

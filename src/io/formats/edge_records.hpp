@@ -10,13 +10,25 @@
 
 namespace tgc::io {
 
+/// The rows of one chunk, some of whose ids have no code yet.
+struct EdgePart {
+  EdgeList edges;
+  WaitingIds sources;
+  WaitingIds targets;
+};
+
 class EdgeRecords {
  public:
   explicit EdgeRecords(const ReadOptions& options) : options_(&options) {}
 
   /// The provisional codes of ids. Both are safe to call from many threads.
   Node source(std::string_view id) { return sources_.code(id); }
-  Node target(std::string_view id) { return (options_->bipartite ? targets_ : sources_).code(id); }
+  Node target(std::string_view id) { return coder_of_targets().code(id); }
+  /// The same for all that wait.
+  void code_waiting(EdgePart& part) {
+    sources_.code_waiting(part.sources, part.edges.sources);
+    coder_of_targets().code_waiting(part.targets, part.edges.targets);
+  }
 
   /// Numbers the nodes, builds the graph, and checks its ids and weights. The reading goes to
   /// `log`, and its warnings to the graph. With `may_mirror` it learns whether the records are
@@ -29,6 +41,7 @@ class EdgeRecords {
   std::vector<Node> lone_targets;
 
  private:
+  IdCoder& coder_of_targets() { return options_->bipartite ? targets_ : sources_; }
   NodeNames number();
 
   const ReadOptions* options_;

@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 SOCKET, FIRST_PART = 3, b"/dev/fd/4"
 OLDEST_PYARROW = 15  # The first that checks the pages' checksums.
 # The cells of a batch. It then fits in a core's cache, and Python's share of the time is small.
-BATCH_CELLS = 1 << 17
+BATCH_CELLS = 1 << 16
 FEWEST_BATCH_ROWS = 1024  # For wide tables, in which each column of a batch has a fixed cost.
 READ_AHEAD_BYTES = 1 << 16  # For each column. Without a limit, Arrow loads a whole row group.
 # A thread opens the file anew for each run of row groups. A few runs each even out their loads.
