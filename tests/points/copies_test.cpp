@@ -82,7 +82,8 @@ TEST(CopiedPoints, HangFromTheGraphOfTheDistinctOnes) {
   expect_graph_of_copies(data, spread_out(data.values), spread_out(data.firsts), {.k = 5});
 
   for (std::size_t at = data.firsts.size(); at < data.values.size(); ++at) {
-    data.values[at] *= static_cast<double>(at / kWidth);
+    const std::size_t row = at / kWidth;
+    data.values[at] *= static_cast<double>(row);
   }
   const PointOptions cosine{.k = 5, .metric = Metric::kCosine};
   expect_graph_of_copies(data, {data.values, kWidth}, firsts, cosine);

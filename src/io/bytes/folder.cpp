@@ -68,7 +68,7 @@ std::vector<std::string> partition_names(const fs::path& table, const fs::path& 
 std::optional<fs::path> ogb_file(const fs::path& path, std::string_view name) {
   for (const fs::path& folder : {path / "raw", path}) {
     for (const char* ending : {".csv.gz", ".csv"}) {
-      const fs::path file = folder / (std::string(name) + ending);
+      fs::path file = folder / (std::string(name) + ending);
       if (std::error_code absent; fs::is_regular_file(file, absent)) return file;
     }
   }

@@ -22,7 +22,7 @@ class Parquet : public IoFixture {
   /// Enough for two row groups.
   static constexpr std::int64_t kRows = 400'000;
 
-  ~Parquet() override {
+  void TearDown() override {
     EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1) << "a child is left";
     setenv("TGC_PYTHON", python_.c_str(), 1);
     omp_set_num_threads(threads_);
