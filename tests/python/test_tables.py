@@ -270,3 +270,10 @@ def test_the_plot_command_takes_the_flags(graph, capsys):
     assert "--skip-unknown" in capsys.readouterr().err
     assert run([*command, "--skip-unknown", "--unlabelled", "NA"]) == 0
     assert not capsys.readouterr().err
+
+
+@pytest.mark.parametrize("index", [[0, 1], [3, 1]])
+def test_unknown_ids_do_not_turn_an_index_into_the_nodes(index):
+    frame = pd.DataFrame({"user": [70, 80], "label": ["a", "b"]}, index)
+    with pytest.raises(tgc.InputError, match="70"):
+        tgc.label([(0, 1), (1, 2), (2, 3)], frame)

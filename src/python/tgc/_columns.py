@@ -231,12 +231,15 @@ def _index_holds_nodes(table: Table, nodes: Nodes | None) -> bool:
     return False
 
 
-def _index_may_hold_nodes(table: Table, nodes: Nodes | None) -> bool:
-    """Whether an index of numbers does more than count the rows. The library then weighs it."""
+def _index_rivals_column(table: Table, nodes: Nodes | None) -> bool:
+    """Whether an index of numbers and the first column both name nodes. The library then warns."""
     if nodes is None or table.levels != [None] or not table.has_index:
         return False
-    index = table.read(table.index[:1], core.PREVIEW_ROWS)[0]
-    return index.dtype.kind in "iu" and _holds_nodes(index, nodes)
+    first = table.columns[place_of("label", table.titles) == 0]
+    index, column = table.read([table.index[0], first], core.PREVIEW_ROWS)
+    if index.dtype.kind not in "iu" or np.array_equal(index, np.arange(len(index))):
+        return False
+    return _holds_nodes(index, nodes) and _holds_nodes(column, nodes)
 
 
 def targets_in(table: Table, nodes: Nodes | None) -> Array | None:
@@ -287,7 +290,7 @@ def label_columns(table: Table, options: TableOptions, nodes: Nodes | None) -> t
                     f"nodes, but has {len(values)}; give rows of node,label"
                 )
             return _index_keys(table, targets), values
-        if _index_holds_nodes(table, nodes) or _index_may_hold_nodes(table, nodes):
+        if _index_holds_nodes(table, nodes) or _index_rivals_column(table, nodes):
             places = [table.index[0], *places]
     node, label = _choose(table, places, "labels", options, nodes)
     if label is None or (label in table.index and not asked):
