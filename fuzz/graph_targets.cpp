@@ -8,7 +8,6 @@
 #include "src/io/formats/sparse_matrix.hpp"
 #include "src/io/formats/tgc_header.hpp"
 #include "tests/support/temp_dir.hpp"
-#include "tgc/error.hpp"
 #include "tgc/graph_file.hpp"
 
 namespace tgc::fuzz {
@@ -50,11 +49,8 @@ void read_with_options(std::string_view bytes) {
   ReadOptions options{.format = kFormats.at(choice >> 4 & 3), .nodes = {}};
   options.table = table_options(choice);
   options.bipartite = (choice >> 6 & 1) != 0;
-  try {
-    check_graph(read_graph(MemoryFile(text).path(), options));
-  } catch (const UsageError& error) {
-    throw InputError(error.what());
-  }
+  const MemoryFile file(text);
+  with_any_options([&] { check_graph(read_graph(file.path(), options)); });
 }
 
 /// The parts stand between bars.

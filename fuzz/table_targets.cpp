@@ -51,25 +51,21 @@ void read_labels_with_options(std::string_view bytes) {
   const NodeNames& names = (choice >> 6 & 1) != 0 ? sided.names : fixed_graph().names;
   const LabelReadOptions options{table_options(choice), "-1", (choice >> 4 & 1) != 0};
   Readings log;
-  try {
-    check_labels(read_labels(MemoryFile(text).path(), names, options, &log), names);
-  } catch (const UsageError& error) {
-    throw InputError(error.what());
-  }
+  const MemoryFile file(text);
+  with_any_options([&] { check_labels(read_labels(file.path(), names, options, &log), names); });
   promise(!to_string(log.at(0)).empty(), "a reading can be told");
 }
 
 void read_tables_with_options(std::string_view bytes) {
   const auto [choice, text] = take_choice(bytes);
   const MemoryFile file(text);
-  try {
-    const Node rows = (choice >> 6 & 1) != 0
-                          ? read_points(file.path(), table_options(choice)).points.size()
-                          : read_features(file.path(), fixed_graph()).features.rows().size();
+  const bool as_points = (choice >> 6 & 1) != 0;
+  const TableOptions options = table_options(choice);
+  with_any_options([&] {
+    const Node rows = as_points ? read_points(file.path(), options).points.size()
+                                : read_features(file.path(), fixed_graph()).features.rows().size();
     promise(rows > 0, "there is a row");
-  } catch (const UsageError& error) {
-    throw InputError(error.what());
-  }
+  });
 }
 
 void read_attribute_bytes(std::string_view bytes) {

@@ -5,6 +5,8 @@
 
 #include <stdexcept>
 
+#include "tgc/error.hpp"
+
 namespace tgc::fuzz {
 
 void promise(bool holds, const char* what) {
@@ -19,6 +21,14 @@ std::pair<unsigned, std::string_view> take_choice(std::string_view bytes) {
 TableOptions table_options(unsigned choice) {
   const std::vector<std::vector<std::string>> columns{{}, {"a", "b"}, {"2", "1"}, {"1", "2", "n"}};
   return {columns[choice & 3], static_cast<HasHeader>((choice >> 2 & 3) % 3)};
+}
+
+void with_any_options(const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const UsageError& error) {
+    throw InputError(error.what());
+  }
 }
 
 MemoryFile::MemoryFile(std::string_view bytes) : descriptor_(memfd_create("input", MFD_CLOEXEC)) {

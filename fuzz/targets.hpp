@@ -36,6 +36,9 @@ std::pair<unsigned, std::string_view> take_choice(std::string_view bytes);
 /// From the four lowest bits of a choice.
 TableOptions table_options(unsigned choice);
 
+/// Options that do not suit the file count as a refusal of it.
+void with_any_options(const std::function<void()>& read);
+
 /// A file that lives in memory.
 class MemoryFile {
  public:

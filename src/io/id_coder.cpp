@@ -141,8 +141,7 @@ Node IdCoder::code(std::string_view name) {
 }
 
 void WaitingIds::add(std::string_view name, std::vector<Node>& codes) {
-  const bool may_be_small = !name.empty() && is_digit(name[0]);
-  const std::optional<Node> small = may_be_small ? parse_small_id(name) : std::nullopt;
+  const std::optional<Node> small = parse_small_id(name);
   if (!small) {
     names.push_back(name);
     places.push_back(codes.size());

@@ -38,7 +38,7 @@ std::string_view to_string(NodeSide side) {
 }
 
 std::optional<Node> io::parse_small_id(std::string_view name) {
-  if (name.starts_with('-') || !is_canonical_integer(name)) return std::nullopt;
+  if (name.empty() || !is_digit(name[0]) || !is_canonical_integer(name)) return std::nullopt;
   Node value = 0;
   const auto parsed = std::from_chars(name.data(), name.data() + name.size(), value);
   return parsed.ec == std::errc{} ? std::optional(value) : std::nullopt;

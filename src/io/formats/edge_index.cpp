@@ -49,13 +49,13 @@ NamedGraph read_edge_index(TableInput input, const ReadOptions& options, Reading
     fail_in(input.path(), "an edge index is one file of text, or a .npy array");
   }
   const Head head = input.head(kEdgeSchema, {options.table, TableRequest::Flags::kGraph});
-  std::size_t skipped = head.rows.empty() ? 0 : count_title_rows(head.rows);
-  const PreviewRow first = head.rows.empty() ? PreviewRow() : head.rows[skipped];
+  std::size_t rows_above = head.rows.empty() ? 0 : count_title_rows(head.rows);
+  const PreviewRow first = head.rows.empty() ? PreviewRow() : head.rows[rows_above];
   // A data frame writes its index before each row, under no name.
   const bool indexed = head.header != HasHeader::kNo && first.field(0).empty() &&
                        first.field(1) == "0" && counts_columns(first);
   const bool header = indexed || head.header == HasHeader::kYes;
-  skipped += header ? 1 : 0;
+  rows_above += header ? 1 : 0;
   Reading reading{.source = input.path(), .format = "edge-index", .header = header};
   EdgeRecords records(options);
   Chunks chunks = input.take_part(0);
@@ -73,8 +73,8 @@ NamedGraph read_edge_index(TableInput input, const ReadOptions& options, Reading
             "the row starts like a comment; put its first id in quotes, or start it with \"# \"");
       }
       if (row.mark() != Mark::kNone || row.filled() == 0) continue;
-      if (skipped > 0) {
-        --skipped;
+      if (rows_above > 0) {
+        --rows_above;
         continue;
       }
       take_index_row(row, rows++, indexed ? 1 : 0, records,

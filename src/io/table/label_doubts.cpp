@@ -93,12 +93,16 @@ class LabelDoubts {
                                            : std::ranges::all_of(rows_, names_node));
   }
 
+  [[nodiscard]] bool copies_nodes(std::size_t position) const {
+    return std::ranges::all_of(
+        rows_, [&](const PreviewRow& row) { return row.field(position) == row.field(node_); });
+  }
+
   /// Whether a data frame's index was passed over, though it may be the ids.
   [[nodiscard]] bool is_index_a_rival() const {
     if (dialect_.takes(0) || !is_among(title(0), kIndexNames) || is_among(title(node_), kNodeNames))
       return false;
-    const auto agrees = [&](const PreviewRow& row) { return row.field(0) == row.field(node_); };
-    if (std::ranges::all_of(rows_, agrees)) return false;
+    if (copies_nodes(0)) return false;
     return column_key(title(0)) == "index" ||
            (!is_id_title(title(node_)) && !counts_rows(rows_, 0) && holds_nodes(0));
   }
@@ -109,11 +113,8 @@ class LabelDoubts {
     const bool counted = counts_rows(rows_, node_);
     if (!unnamed && (column_key(title(node_)) != "id" || !counted)) return kAbsent;
     const auto rival = std::ranges::find_if(others_, [&](std::size_t position) {
-      const auto agrees = [&](const PreviewRow& row) {
-        return row.field(position) == row.field(node_);
-      };
       return (is_id_title(title(position)) || (counted && position < label_)) &&
-             holds_nodes(position) && !std::ranges::all_of(rows_, agrees);
+             holds_nodes(position) && !copies_nodes(position);
     });
     return rival == others_.end() ? kAbsent : *rival;
   }
