@@ -79,6 +79,7 @@ TEST_F(LabelExports, DoubtsNameTheFlag) {
            {"id,user_id,label\n1,3,a\n2,0,b\n", "column \"user_id\" is ignored"},
            {"rank,paper,label\n1,3,a\n2,0,b\n", "column \"paper\" is ignored"},
            {"id,paper,topic\n0,3,a\n1,2,a\n2,0,b\n", "use --label-columns paper,topic"},
+           {",user,label\n0,70,a\n1,80,b\n", "column \"user\" is ignored"},
            {",age,label\n0,3,a\n2,1,b\n", "column 1 is ignored"},
            {"id,account_type,fraud\n0,a,0\n1,b,0\n3,a,1\n", "use --label-columns id,fraud"},
            {"n:ID,team:int,:LABEL\n0,5,P\n1,5,P\n3,6,P\n", "use --label-columns n:ID,team:int"},

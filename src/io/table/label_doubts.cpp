@@ -113,8 +113,12 @@ class LabelDoubts {
     const bool counted = counts_rows(rows_, node_);
     if (!unnamed && (column_key(title(node_)) != "id" || !counted)) return kAbsent;
     const auto rival = std::ranges::find_if(others_, [&](std::size_t position) {
-      return (is_id_title(title(position)) || (counted && position < label_)) &&
-             holds_nodes(position) && !copies_nodes(position);
+      const bool is_before = counted && position < label_;
+      if (!(is_before || is_id_title(title(position))) || copies_nodes(position)) return false;
+      // After an index that only counts, even ids that the graph lacks may be the ones meant.
+      const ColumnFacts facts = facts_of(rows_, position);
+      return holds_nodes(position) || (is_before && is_among(title(node_), kIndexNames) &&
+                                       facts.distinct == rows_.size() && !facts.fractions);
     });
     return rival == others_.end() ? kAbsent : *rival;
   }
