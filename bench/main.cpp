@@ -40,8 +40,9 @@ int run_benchmarks(int argc, char** argv) {
   app.add_option("benchmark", benchmark)
       ->check(CLI::IsMember({"cuts", "iterations", "kernels", "scaling", "problems", "batch",
                              "multiclass", "label", "accuracy"}));
-  app.add_option("--workloads", names,
-                 "usps, fashion, dblp, moons, blocks; or label-blocks, label-moons, label-path")
+  app.add_option(
+         "--workloads", names,
+         "usps, fashion, dblp, moons, blocks, weak; or label-blocks, label-moons, label-path")
       ->delimiter(',');
   app.add_option("--data", folders, "Folders that hold usps/, fashion/ or com-dblp/");
   CLI::Option* by_nodes = app.add_option("--nodes", nodes, "The size of the generated graphs");

@@ -1,6 +1,8 @@
 #include "bench/workloads.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <optional>
 
 #include "tgc/error.hpp"
@@ -30,10 +32,27 @@ std::optional<std::filesystem::path> find_edges(const StoredWorkload& stored,
   return std::nullopt;
 }
 
+/// The share of the other generated workloads' nodes that "weak" has.
+constexpr double kWeakSize = 0.4;
+
+/// Every node has a faint cost, whose sign changes along a curve between the moons. The flow must
+/// then be gathered from most of the graph.
+Workload weak_workload(Node nodes) {
+  const Generated made = moons({.nodes = nodes});
+  Workload workload{"weak", made.graph, made.truth, {{1, 1}}};
+  for (Node node = 0; node < nodes; ++node) {
+    const auto [x, y] = made.points[node];
+    const double height = y - 0.25 - 0.5 * std::sin(std::numbers::pi * (x - 0.5));
+    workload.costs.push_back(std::copysign(0.001 * made.graph.degree(node), height));
+  }
+  return workload;
+}
+
 }  // namespace
 
 CutProblem Workload::draw(Setting setting, std::uint64_t seed) const {
-  CutProblem problem{{}, setting.mu};
+  CutProblem problem{costs, setting.mu};
+  if (!costs.empty()) return problem;
   for (const std::int32_t label : sample_labels_by_share(truth, setting.share, seed).of_node) {
     problem.costs.push_back(label == kUnlabelled ? 0 : 2 * label - 1);
   }
@@ -50,6 +69,7 @@ Workload load_workload(const std::string& name, Node nodes,
     const Generated made = blocks({.nodes = nodes});
     return {name, made.graph, made.truth, {{0.01, 0.001}, {0.2, 0.01}}};
   }
+  if (name == "weak") return weak_workload(static_cast<Node>(kWeakSize * nodes));
   for (const StoredWorkload& stored : stored_workloads()) {
     const auto edges = find_edges(stored, folders);
     if (stored.name != name || !edges) continue;
@@ -67,7 +87,10 @@ Workload load_workload(const std::string& name, Node nodes,
 
 Node nodes_for_edges(const std::string& name, double edges) {
   // Most of a point's ten nearest have it among theirs too.
-  const double each = name.ends_with("moons") ? 5.69 : BlocksOptions().mean_degree / 2;
+  constexpr double kMoonEdges = 5.69;
+  const double each = name.ends_with("moons") ? kMoonEdges
+                      : name == "weak"        ? kMoonEdges * kWeakSize
+                                              : BlocksOptions().mean_degree / 2;
   return static_cast<Node>(std::min<double>(edges / each, kMaxNodes));
 }
 
@@ -76,7 +99,7 @@ std::vector<std::string> available_workloads(const std::vector<std::filesystem::
   for (const StoredWorkload& stored : stored_workloads()) {
     if (find_edges(stored, folders)) names.push_back(stored.name);
   }
-  names.insert(names.end(), {"moons", "blocks"});
+  names.insert(names.end(), {"moons", "blocks", "weak"});
   return names;
 }
 

@@ -21,13 +21,14 @@ struct Workload {
   Graph graph;
   Labels truth;  ///< Two classes: 0 is negative.
   std::vector<Setting> settings;
+  std::vector<double> costs{};  ///< If there are any, they take the place of drawn labels.
   double load_seconds = 0;
 
   [[nodiscard]] CutProblem draw(Setting setting, std::uint64_t seed) const;
 };
 
-/// "moons" and "blocks" are generated, with `nodes` nodes. The rest are read from the first of
-/// `folders` that holds them.
+/// "moons" and "blocks" are generated with `nodes` nodes, and "weak" with two fifths as many. The
+/// rest are read from the first of `folders` that holds them.
 Workload load_workload(const std::string& name, Node nodes,
                        const std::vector<std::filesystem::path>& folders);
 

@@ -30,7 +30,7 @@ struct CutProblem {
 
 enum class Solver {
   kAuto,  ///< Chooses from the graph and from progress.
-  kPdlp,  ///< The first-order method; max-flow only finishes a tolerance that floats cannot reach.
+  kPdlp,  ///< The first-order method with shrinking. Max-flow only finishes a tolerance under 1e-6.
   kFlow,  ///< Exact max-flow on the CPU. It cannot serve a node margin or linear rows.
 };
 
@@ -80,6 +80,10 @@ struct CutResult {
   double violation = 0;
   Multipliers multipliers;
   Conflict conflict;
+
+  /// How often the iteration's flows were used to fix nodes and shrink the problem.
+  int shrinks = 0;
+  Node remainder = 0;  ///< The nodes that shrinking left to max-flow on the host.
 };
 
 inline constexpr double kFeasibilityTolerance = 1e-8;

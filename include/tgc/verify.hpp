@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -25,6 +26,9 @@ struct Verdict {
 
   double relaxed_objective = 0;  ///< With constraints only, like `violation`.
   double violation = 0;
+  /// The gap between the labels and the bound. Without constraints it equals `gap`. With them it
+  /// may be wide even for the best labels, and it is 1 when there are none.
+  double labels_gap = 0;
 };
 
 /// Accepts when every flow is within mu * weight and the gap between `labels` and the flows' bound
@@ -38,8 +42,10 @@ Verdict verify(const Graph& graph, const CutProblem& problem, std::span<const st
 /// Rechecks a constrained cut from the `labels`, `relaxed`, `flows` and `multipliers` of `result`.
 /// Accepts when the labels, unless empty, meet the constraints; the relaxed point meets them to
 /// kFeasibilityTolerance; every flow is within (mu + multipliers) * weight; and the gap between the
-/// relaxed point and the bound is at most `tol`. Throws like `verify`.
+/// relaxed point and the bound is at most `tol`. That gap says nothing of the labels, so pass the
+/// `objective` that was reported for them, infinite if there were none: labels that have another
+/// are then rejected. Throws like `verify`.
 Verdict verify_constrained(const Graph& graph, const CutProblem& problem, const CutResult& result,
-                           double tol = 1e-4);
+                           double tol = 1e-4, std::optional<double> objective = std::nullopt);
 
 }  // namespace tgc

@@ -32,6 +32,14 @@ struct PlainMemory {
     view.data[index] = value;
   }
 
+  /// Hints to a CPU that a place will be read soon. It may lie one past the end.
+  template <class T>
+  TGC_PORTABLE static void expect([[maybe_unused]] View<T> view, [[maybe_unused]] Offset index) {
+#ifndef __CUDACC__
+    __builtin_prefetch(view.data + index);
+#endif
+  }
+
   // The rest serve places that several threads of a pass use. They take integers alone, so that a
   // result need not depend on the threads' order.
 
@@ -51,13 +59,19 @@ struct PlainMemory {
     __atomic_store_n(view.data + index, value, __ATOMIC_RELAXED);
 #endif
   }
-  TGC_PORTABLE static void add(View<std::int64_t> view, Offset index, std::int64_t value) {
+  /// Adds `value`, and returns what the place held. That depends on the threads' order.
+  TGC_PORTABLE static std::int64_t reserve(View<std::int64_t> view, Offset index,
+                                           std::int64_t value) {
 #ifdef __CUDA_ARCH__
-    atomicAdd(reinterpret_cast<unsigned long long*>(view.data + index),
-              static_cast<unsigned long long>(value));
+    return static_cast<std::int64_t>(
+        atomicAdd(reinterpret_cast<unsigned long long*>(view.data + index),
+                  static_cast<unsigned long long>(value)));
 #else
-    __atomic_fetch_add(view.data + index, value, __ATOMIC_RELAXED);
+    return __atomic_fetch_add(view.data + index, value, __ATOMIC_RELAXED);
 #endif
+  }
+  TGC_PORTABLE static void add(View<std::int64_t> view, Offset index, std::int64_t value) {
+    reserve(view, index, value);
   }
   /// Stores `value` if the place holds `expected`. Returns what it held.
   template <class T>

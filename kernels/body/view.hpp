@@ -32,6 +32,9 @@
 
 namespace tgc {
 
+/// A cost, capacity, flow or excess of an exact cut, in whole units.
+using Amount = std::int64_t;
+
 /// An array in a device's memory. A launch must not write what it reads through a const view.
 template <class T>
 struct View {

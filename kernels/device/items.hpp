@@ -24,6 +24,7 @@
 #include "kernels/items/one_class.hpp"
 #include "kernels/items/parts.hpp"
 #include "kernels/items/probabilities.hpp"
+#include "kernels/items/push_relabel.hpp"
 #include "kernels/items/rare_classes.hpp"
 #include "kernels/items/refinement.hpp"
 #include "kernels/items/rerun.hpp"
@@ -48,6 +49,9 @@ using ItemKernels = KernelList<
     SeedSearch, SearchRound, RestrictSearch, ProlongSearch, ChooseRoots, JoinRoots, JoinLoneRoots,
     NumberAggregates, FindAggregateStarts, SizeTables, GatherNeighbours, WriteCoarseRows,
     SumMembers,
+    // Exact cuts
+    LoadIterate, TurnOpenNodes, CountOpenArcs, WriteRemainder, LiftRemainder, MeasureArcRows,
+    WriteArcRows, ListOutlets, SpreadLevel, ListStrays, PushStrays, EndPushes,
     // Linear systems
     CgSetGoal, CgSetLength, CgSetKeep, AddLeaks, StartRefinement, SubtractSums, SumSegmentInflows,
     MeasureResidual, JudgeSubsystems, SelectResidual, ScaleSubsystems, NarrowResidual,

@@ -21,8 +21,9 @@ class CutTask final : public SolverTask, public CutSteps {
 
   void declare_own() override {
     classes_.declare(options);
-    options.choice("--solver", chosen_.solver, {"auto", "pdlp", "flow"},
-                   "The first-order method, exact max-flow, or a choice between them");
+    options.choice(
+        "--solver", chosen_.solver, {"auto", "pdlp", "flow"},
+        "The first-order method with shrinking, exact max-flow, or a choice between them");
     options.add("--tol", &chosen_.tol, "The gap to reach; 0 is exact");
     options.add("--max-iterations", &chosen_.max_iterations,
                 "Stop after this many, with the best result so far");
@@ -64,6 +65,9 @@ class CutTask final : public SolverTask, public CutSteps {
                "(objective - lower_bound) / (objective + the sum of all abs(c)). With constraints "
                "it is that of the relaxed objective");
     report.add("iterations", result_.iterations, "The steps of the first-order method");
+    report.add("shrinks", result_.shrinks,
+               "How often its flows fixed nodes and shrank the problem");
+    report.add("remainder", result_.remainder, "The nodes that shrinking left to max-flow");
     report.add("positive_nodes", std::ranges::count(result_.labels, 1),
                "The positive class's size");
     report.add("collapsed", result_.collapsed,

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "src/tasks/run/json.hpp"
 #include "src/tasks/run/solver_task.hpp"
@@ -11,6 +12,9 @@
 
 namespace tgc::tasks {
 namespace {
+
+/// A cut that found no labelling has no objective.
+double objective_in(const Value& value) { return value.is_null() ? HUGE_VAL : value.number(); }
 
 class VerifyTask final : public Definition {
   [[nodiscard]] About about() const override {
@@ -28,7 +32,8 @@ class VerifyTask final : public Definition {
     if (!options.with_files()) return;
     options.input("--from-report", cut_report_,
                   "The cut's report. It supplies the problem's flags and --tol, unless they are "
-                  "given, and the multipliers that constraints need");
+                  "given. With constraints it also supplies the multipliers, and the objective "
+                  "that the labels must have");
   }
 
   void check() override {
@@ -47,6 +52,11 @@ class VerifyTask final : public Definition {
         .when(priced_);
     report.add("lower_bound", verdict_.lower_bound, "The bound that the flows prove").when(priced_);
     report.add("gap", verdict_.gap, "As for `cut`").when(priced_);
+    report
+        .add("labels_gap", verdict_.labels_gap,
+             "With constraints: the gap between the labels and the bound, which --tol does not "
+             "limit")
+        .when(priced_ && constrained());
     report.add("relaxed_objective", verdict_.relaxed_objective, "With constraints: as for `cut`")
         .when(priced_ && constrained());
     report.add("violation", verdict_.violation, "With constraints: as for `cut`")
@@ -73,19 +83,23 @@ class VerifyTask final : public Definition {
     if (!verdict_.accepted) {
       return {.summary = "certificate rejected: " + verdict_.reason, .failed = true};
     }
+    const bool labelled = !claim.labels.empty();
     call.print(fmt::format(
-        "verified: {}{}, lower bound {:.12g}, gap {:.3g} <= {}\n",
-        claim.labels.empty() ? "no labelling"
-                             : fmt::format("objective {:.12g}", verdict_.objective),
+        "verified: {}{}, lower bound {:.12g}, gap {:.3g} <= {}{}\n",
+        labelled ? fmt::format("objective {:.12g}", verdict_.objective) : "no labelling",
         constrained() ? fmt::format(", relaxed {:.12g}", verdict_.relaxed_objective) : "",
-        verdict_.lower_bound, verdict_.gap, tol_));
+        verdict_.lower_bound, verdict_.gap, tol_,
+        constrained() && labelled
+            ? fmt::format(" for the values and {:.3g} for the labels", verdict_.labels_gap)
+            : ""));
     return {};
   }
 
   void judge(Call& call, const CutResult& claim) {
     CutProblem& problem = classes_.problem;
-    verdict_ = constrained() ? verify_constrained(call.input.graph, problem, claim, tol_)
-                             : verify(call.input.graph, problem, claim.labels, claim.flows, tol_);
+    verdict_ = constrained()
+                   ? verify_constrained(call.input.graph, problem, claim, tol_, claim.objective)
+                   : verify(call.input.graph, problem, claim.labels, claim.flows, tol_);
     priced_ = true;
     call.end_phase("solve");
     if (verdict_.overloaded_low >= 0) {
@@ -134,7 +148,8 @@ class VerifyTask final : public Definition {
     }
     const Constraints& constraints = classes_.problem.constraints;
     const auto number = [](const Value& value) { return value.number(); };
-    if (labels.classes.empty() && earlier_.find("objective").is_null()) claim.labels.clear();
+    claim.objective = from_report("objective", objective_in);
+    if (labels.classes.empty() && std::isinf(claim.objective)) claim.labels.clear();
     claim.relaxed = read_node_column(result_.path, call.names(), "value");
     claim.multipliers = {from_report("multipliers/budget", number),
                          from_report("multipliers/balance", number)};
@@ -149,13 +164,14 @@ class VerifyTask final : public Definition {
     return claim;
   }
 
-  /// In memory, the result is a record of `signs`, `values` and `multipliers`.
+  /// In memory, the result is a record of `signs`, `objective`, `values` and `multipliers`.
   [[nodiscard]] CutResult supplied_claim() const {
     Value given = result_.supply();
     CutResult claim;
     claim.labels = given["signs"].take_numbers<std::int8_t>();
     claim.flows = flows_.supply().take_numbers<double>();
     if (!constrained()) return claim;
+    claim.objective = objective_in(given["objective"]);
     claim.relaxed = given["values"].take_numbers<double>();
     claim.multipliers = {given["multipliers/budget"].number(),
                          given["multipliers/balance"].number(),

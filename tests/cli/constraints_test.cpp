@@ -52,6 +52,21 @@ TEST_F(ConstraintsProgram, VerifyRejectsWhatBreaksAConstraintOrTheBound) {
                     "--from-report"));
 }
 
+TEST_F(ConstraintsProgram, VerifyStatesTheLabelsGapAndHoldsThemToTheReport) {
+  ASSERT_TRUE(exits(0, solve("--balance 0.6")));
+  EXPECT_THAT(tgc(recheck("--report v.json")).out, testing::HasSubstr("for the labels"));
+  const auto verdict = read_json("v.json");
+  const double objective = verdict.at("objective");
+  const double bound = verdict.at("lower_bound");
+  const double labelled = 2;
+  EXPECT_GT(objective, bound + 0.01);
+  EXPECT_NEAR(verdict.at("labels_gap"), (objective - bound) / (objective + labelled), 1e-12);
+
+  // With every node negative the balance holds, but these are not the labels that were reported.
+  ASSERT_EQ(shell("sed -i 's/,yes,/,no,/' r.csv").code, 0);
+  EXPECT_TRUE(exits(1, recheck(), "the labels' objective is 0, not the reported"));
+}
+
 TEST_F(ConstraintsProgram, ExplainsInfeasibilityAndWritesOnlyTheReport) {
   EXPECT_TRUE(exits(3, solve("--margin 9 --quiet"), "the largest possible is"));
   write("rows.csv", "up,a,1\nup,>=,0.5\nidle,c,1\nidle,<=,0\ndown,a,2\ndown,b,1\ndown,<=,-1\n");

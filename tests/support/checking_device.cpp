@@ -90,8 +90,15 @@ struct CheckedMemory {
     access_log->touch(view.data, view.size, sizeof(T), index, Access::kAtomicStore);
     view.data[index] = value;
   }
+  template <class T>
+  static void expect(View<T> /*view*/, Offset /*index*/) {}
+  static std::int64_t reserve(View<std::int64_t> view, Offset index, std::int64_t value) {
+    const std::int64_t held = peek(view, index);
+    poke(view, index, wrapping_sum(held, value));
+    return held;
+  }
   static void add(View<std::int64_t> view, Offset index, std::int64_t value) {
-    poke(view, index, peek(view, index) + value);
+    reserve(view, index, value);
   }
   template <class T>
   static T swap_if(View<T> view, Offset index, Same<T> expected, Same<T> value) {

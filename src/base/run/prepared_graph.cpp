@@ -67,6 +67,13 @@ std::span<const Node> PreparedGraph::State::order() {
   return *order_;
 }
 
+bool PreparedGraph::State::expands() {
+  const Stopwatch clock;
+  const bool unordered = order().empty() && is_scattered(graph_);
+  prepare_seconds_ += clock.seconds();
+  return unordered;
+}
+
 const DeviceGraph& PreparedGraph::State::layout() {
   if (!layout_) {
     const Stopwatch clock;

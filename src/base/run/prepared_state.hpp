@@ -37,6 +37,9 @@ class PreparedGraph::State {
   [[nodiscard]] bool on_trial() const { return fallback_ == Fallback::kOnTrial; }
   void set_fallback(Fallback fallback) { fallback_ = fallback; }
 
+  /// Whether the graph outgrows the cache, and expands so fast that no order of nodes is local.
+  [[nodiscard]] bool expands();
+
   /// Each is built by its first call.
   const DeviceGraph& layout();
   /// `Cache` is a HostCache made from the graph and its node order. It replaces one of another

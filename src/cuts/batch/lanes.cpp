@@ -9,6 +9,7 @@
 #include "src/cuts/batch/job_queue.hpp"
 #include "src/cuts/two_class/cut_search.hpp"
 #include "src/solvers/lp/pdhg.hpp"
+#include "src/solvers/shrink/shrinking.hpp"
 #include "tgc/error.hpp"
 #include "tgc/memory.hpp"
 
@@ -22,7 +23,7 @@ int jobs_abreast(const PreparedGraph::State& state, std::span<const Job> jobs) {
   for (std::size_t index = 0; index < jobs.size(); ++index) {
     const auto* job = std::get_if<CutJob>(&jobs[index]);
     if (job == nullptr || queue.is_awaited(index)) continue;
-    if (CutSearch::iterates_first(state, job->options)) ++chains;
+    if (CutStrategy::always_iterates(state, job->options)) ++chains;
   }
   return chains;
 }
@@ -87,8 +88,9 @@ Footprints batch_footprints(const GraphSize& size, int width) {
   const Footprints lanes = Pdhg::footprints(size, width);
   // Each lane's job holds its costs and a warm start, and so may the one that max-flow is given.
   const Footprint inputs = on_host(size, 12 * (width + 1.0), 8 * (width + 1.0));
-  return {lanes.least,
-          lanes.most + inputs + held_by_cuts(size) + CutSearch::footprint(size, true, true)};
+  const Footprint shrinking = Pdhg::iterate_footprint(size) + Shrinking::footprint(size);
+  return {lanes.least, lanes.most + inputs + shrinking + held_by_cuts(size) +
+                           CutSearch::footprint(size, true, true)};
 }
 
 }  // namespace tgc

@@ -1,36 +1,15 @@
 #include "src/cuts/two_class/cut_search.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <optional>
 #include <utility>
 
 #include "src/base/run/pacer.hpp"
 #include "src/solvers/flow/max_flow.hpp"
 #include "src/solvers/lp/pdhg.hpp"
+#include "src/solvers/shrink/shrinking.hpp"
 
 namespace tgc {
-namespace {
-
-constexpr std::int64_t kUnlimited = std::numeric_limits<std::int64_t>::max();
-
-}  // namespace
-
-CutSearch::Strategy CutSearch::strategy_for(const PreparedGraph::State& state,
-                                            const CutOptions& options) {
-  // Float iterates do not resolve a smaller gap, so max-flow finishes from one that they reach
-  // soon.
-  const double finish_from = options.tol < kLeastIteratedGap ? 1e-4 : 0;
-  if (options.solver == Solver::kFlow) return {.flow_trial = kUnlimited};
-  if (options.solver == Solver::kPdlp) return {.handover_gap = finish_from, .patience = 5000};
-  if (!state.on_cpu()) return {.handover_gap = finish_from, .patience = 2000};
-  // On a few cores max-flow nearly always wins, with under 20 visits to each arc. Far beyond that
-  // it is in trouble, and starts again from the iteration's flow.
-  const Graph& graph = state.graph();
-  return {.flow_trial = 128 * (2 * graph.edges() + graph.nodes()) + 100'000,
-          .handover_gap = 1e-2,
-          .patience = 100};
-}
 
 CutSearch::CutSearch(PreparedGraph::State& state, std::span<const double> costs, double mu,
                      const CutOptions& options, const Watch& watch)
@@ -38,14 +17,10 @@ CutSearch::CutSearch(PreparedGraph::State& state, std::span<const double> costs,
       costs_(costs),
       options_(options),
       watch_(watch),
-      strategy_(strategy_for(state, options)),
+      strategy_(CutStrategy::choose(state, costs, mu, options)),
       bounds_{cost_norm(costs)},
       target_(options.tol) {
   result_.mu = mu;
-}
-
-bool CutSearch::iterates_first(const PreparedGraph::State& state, const CutOptions& options) {
-  return strategy_for(state, options).flow_trial == 0;
 }
 
 template <class Value>
@@ -99,7 +74,12 @@ void CutSearch::take_flow(const MaxFlow& flow, bool optimal) {
   bounds_.lower_bound = flow.lower_bound();
   std::vector<std::int8_t> labels = flow.labels();
   const double objective = objective_of(labels);
-  if (!optimal && objective >= bounds_.objective) return;
+  if (optimal || objective < bounds_.objective) {
+    take_labels(std::move(labels), objective);
+  }
+}
+
+void CutSearch::take_labels(std::vector<std::int8_t> labels, double objective) {
   bounds_.objective = result_.relaxed_objective = objective;
   result_.values.assign(labels.begin(), labels.end());
   result_.labels = std::move(labels);
@@ -117,9 +97,13 @@ bool CutSearch::enter(Pdhg& pdhg, int lane) {
 
 bool CutSearch::take_check(Pdhg& pdhg, int lane) {
   if (iterates_on(pdhg, lane)) return true;
-  // Without an end, max-flow starts from these.
-  if (!end_ || options_.flows) result_.flows = pdhg.flows(lane);
-  result_.relaxed_objective = objective_of(result_.values);
+  if (end_) {
+    if (options_.flows) result_.flows = pdhg.flows(lane);
+    result_.relaxed_objective = objective_of(result_.values);
+  } else {
+    bounds_ = pdhg.bounds(lane);
+    iterate_ = pdhg.iterate(lane);
+  }
   return false;
 }
 
@@ -127,22 +111,55 @@ bool CutSearch::iterates_on(Pdhg& pdhg, int lane) {
   result_.iterations = pdhg.iterations(lane);
   report("pdlp", pdhg.bounds(lane));
   const double gap = pdhg.bounds(lane).gap();
-  if (options_.tol > 0 && gap <= target_) {
+  if (!strategy_.always_exact && options_.tol > 0 && gap <= target_) {
     // The device priced the labelling with float weights. The true ones decide.
     take_pdhg(pdhg, lane);
     if (bounds_.gap() <= options_.tol) end_ = Status::kOptimal;
     if (end_ || gap == 0) return false;
     target_ = gap / 2;
   }
-  gap_halving_.note(gap, result_.iterations);
-  // The wait for the gap to halve is never shorter than the steps that came before it.
-  const std::int64_t wait = std::max(strategy_.patience, gap_halving_.iteration);
-  end_ = result_.iterations >= options_.max_iterations ? Status::kLimit : watch_.stopped();
-  if (end_ || gap <= strategy_.handover_gap || result_.iterations > gap_halving_.iteration + wait) {
-    take_pdhg(pdhg, lane);
-    return false;
+  const bool limited = !strategy_.always_exact && result_.iterations >= options_.max_iterations;
+  end_ = limited ? Status::kLimit : watch_.stopped();
+  if (end_) take_pdhg(pdhg, lane);
+  return !end_ && gap > strategy_.handover_gap && result_.iterations < strategy_.handover_steps;
+}
+
+void CutSearch::shrink() {
+  std::optional<Shrinking> shrinking(std::in_place, state_.layout(), costs_, result_.mu,
+                                     std::move(iterate_));
+  Shrinking::Goal goal{strategy_.shrink_gap, strategy_.host_finishes,
+                       options_.max_iterations - result_.iterations, [&](double gain) {
+                         bounds_.lower_bound =
+                             std::max(bounds_.lower_bound, gain - bounds_.cost_norm);
+                         report("shrink", bounds_);
+                       }};
+  Shrinking::Outcome outcome{};
+  for (;; goal.gap = 0) {
+    outcome = shrinking->run(goal, watch_);
+    std::vector<std::int8_t> labels = shrinking->labels();
+    const double objective = objective_of(labels);
+    take_labels(std::move(labels), objective);
+    bounds_.lower_bound = shrinking->gain() - bounds_.cost_norm;
+    // In whole units a huge cost is clamped, so the true gap may be wider.
+    if (outcome != Shrinking::Outcome::kReached || goal.gap == 0 || bounds_.gap() <= goal.gap)
+      break;
   }
-  return true;
+  result_.iterations += shrinking->steps();
+  result_.shrinks = shrinking->rounds();
+  result_.remainder = shrinking->remainder();
+  if (outcome == Shrinking::Outcome::kStalled) {
+    result_.flows = shrinking->flows();
+    result_.remainder = state_.graph().nodes();
+    shrinking.reset();
+    run_flow(result_.flows, CutStrategy::kUnlimited);
+    return;
+  }
+  end_ = outcome == Shrinking::Outcome::kStopped ? watch_.stopped().value_or(Status::kInterrupted)
+                                                 : Status::kOptimal;
+  if (options_.flows) result_.flows = shrinking->flows();
+  const bool by_flow = strategy_.shrink_gap == 0 || result_.remainder > 0;
+  if (by_flow) name_stage("flow");
+  report(by_flow ? "flow" : "shrink", bounds_);
 }
 
 void CutSearch::take_pdhg(Pdhg& pdhg, int lane) {
@@ -153,7 +170,7 @@ void CutSearch::take_pdhg(Pdhg& pdhg, int lane) {
 }
 
 CutResult CutSearch::finish() && {
-  if (!end_) run_flow(result_.flows, kUnlimited);
+  if (!end_) shrink();
   result_.status = end_.value_or(Status::kOptimal);
   if (!options_.flows) result_.flows = std::vector<double>();
   result_.objective = bounds_.objective;
@@ -174,8 +191,10 @@ Footprints search_cut_footprints(const GraphSize& size, Solver solver, bool flow
     return {flow.least, flow.most + CutSearch::footprint(size, false, flows)};
   }
   const Footprints iteration = Pdhg::footprints(size, 1);
+  const Footprint iterating =
+      Pdhg::iterate_footprint(size) + in_turn(iteration.most, Shrinking::footprint(size));
   return {gpu || solver == Solver::kPdlp ? iteration.least : flow.least,
-          DeviceGraph::footprint(size) + in_turn(iteration.most, flow.most) +
+          DeviceGraph::footprint(size) + in_turn(iterating, flow.most) +
               CutSearch::footprint(size, true, flows)};
 }
 

@@ -1,12 +1,13 @@
-// Decides which solver works on a cut, and for how long.
+// Runs the solvers of a cut in turn, as its strategy says, and keeps its result.
 #pragma once
 
 #include <optional>
 #include <span>
 
 #include "src/base/run/watch.hpp"
+#include "src/cuts/two_class/strategy.hpp"
+#include "src/solvers/lp/cut_iterate.hpp"
 #include "src/solvers/lp/duality_gap.hpp"
-#include "src/solvers/lp/pdhg_rules.hpp"
 #include "tgc/cut.hpp"
 
 namespace tgc {
@@ -21,10 +22,6 @@ class CutSearch {
   CutSearch(PreparedGraph::State& state, std::span<const double> costs, double mu,
             const CutOptions& options, const Watch& watch);
 
-  /// Whether the iteration is the first solver that these options try.
-  [[nodiscard]] static bool iterates_first(const PreparedGraph::State& state,
-                                           const CutOptions& options);
-
   /// The result, while it is made. Flows are in it if they are wanted, or if the iteration
   /// `hands_over` to max-flow.
   [[nodiscard]] static Footprint footprint(const GraphSize& size, bool hands_over, bool flows);
@@ -36,24 +33,18 @@ class CutSearch {
   [[nodiscard]] bool enter(Pdhg& pdhg, int lane);
   [[nodiscard]] bool take_check(Pdhg& pdhg, int lane);
 
-  /// Lets max-flow finish what the iteration handed over.
+  /// Shrinks and finishes what the iteration handed over.
   [[nodiscard]] CutResult finish() &&;
 
  private:
-  /// How the two solvers share a problem.
-  struct Strategy {
-    std::int64_t flow_trial = 0;  ///< Arc visits for max-flow before the iteration takes over.
-    double handover_gap = 0;      ///< The gap at which the iteration hands over to max-flow.
-    std::int64_t patience = 0;  ///< It also does after this many steps that fail to halve the gap.
-  };
-
-  static Strategy strategy_for(const PreparedGraph::State& state, const CutOptions& options);
   template <class Value>
   [[nodiscard]] double objective_of(const std::vector<Value>& values) const;
   void name_stage(std::string_view stage);
   void report(std::string_view stage, const Bounds& bounds);
   bool run_flow(std::span<const double> start, std::int64_t budget);
   void take_flow(const MaxFlow& flow, bool optimal);
+  void take_labels(std::vector<std::int8_t> labels, double objective);
+  void shrink();
   bool iterates_on(Pdhg& pdhg, int lane);
   void take_pdhg(Pdhg& pdhg, int lane);
 
@@ -61,12 +52,12 @@ class CutSearch {
   std::span<const double> costs_;
   const CutOptions& options_;
   const Watch& watch_;
-  Strategy strategy_;
+  CutStrategy strategy_;
   Bounds bounds_;
   CutResult result_;
   std::optional<Status> end_;
-  double target_;  ///< The device's gap at which the true one is worth computing.
-  Halving gap_halving_;
+  double target_;       ///< The device's gap at which the true one is worth computing.
+  CutIterate iterate_;  ///< What the iteration hands over.
 };
 
 /// A whole search, alone in its lane.

@@ -175,6 +175,8 @@ class Verdict:
     objective: float
     lower_bound: float
     gap: float
+    #: The gap of the labels themselves. It differs from `gap` only with constraints.
+    labels_gap: float = math.nan
 
     def __bool__(self) -> bool:
         return self.accepted
@@ -184,6 +186,7 @@ def verify(graph: GraphLike, result: CutResult, *, tol: float | None = None) -> 
     """Rechecks a result's `codes` against its `flows`, with code that the solvers do not share.
 
     The problem is the one that the result was made for, and `tol` is by default its tolerance.
+    With constraints `tol` concerns the `values`, and the codes must have the result's `objective`.
     """
     graph = as_graph(graph)
     if result.flows is None:
@@ -197,10 +200,12 @@ def verify(graph: GraphLike, result: CutResult, *, tol: float | None = None) -> 
     keywords["flows"] = vector(result.flows, "flows")
     keywords["result"] = {
         "signs": (2 * codes - 1).astype(np.int32) if np.any(codes >= 0) else None,
+        "objective": result.objective,
         "values": vector(result.values, "values"),
         "multipliers": result.multipliers,
     }
     if tol is not None:
         keywords["tol"] = tol
     report = {"reason": ""} | run_plain("verify", keywords, graph)["report"]
+    report.setdefault("labels_gap", report["gap"])
     return Verdict(**{name: report[name] for name in Verdict.__annotations__})

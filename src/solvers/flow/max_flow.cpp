@@ -11,9 +11,8 @@ MaxFlow::MaxFlow(Graph graph, std::span<const Node> order)
 
 void MaxFlow::start(std::span<const double> costs, double mu, std::span<const double> flows) {
   flow::Network& network = forests_.network();
-  mu_ = mu;
   scaling_ = flow::Scaling(network.graph(), costs, mu);
-  HostArray<flow::Amount> excesses(network.nodes());
+  HostArray<Amount> excesses(network.nodes());
 #pragma omp parallel for if (network.worth_threads())
   for (Node node = 0; node < network.nodes(); ++node) {
     excesses[network.from_graph(node)] = scaling_.cost(network.graph(), node, costs[node]);
@@ -21,7 +20,7 @@ void MaxFlow::start(std::span<const double> costs, double mu, std::span<const do
   long double clamped_cost = 0;
   for (Node node = 0; node < network.nodes(); ++node) {
     if (costs[node] == 0) continue;
-    const flow::Amount cost = excesses[network.from_graph(node)];
+    const Amount cost = excesses[network.from_graph(node)];
     clamped_cost += std::abs(costs[node]) - scaling_.value(std::abs(cost));
   }
   clamped_cost_ = static_cast<double>(clamped_cost);
@@ -44,10 +43,10 @@ std::vector<std::int8_t> MaxFlow::labels() const {
   return labels;
 }
 
-std::vector<double> MaxFlow::flows() const { return forests_.network().edge_flows(scaling_, mu_); }
+std::vector<double> MaxFlow::flows() const { return forests_.network().edge_flows(scaling_); }
 
 double MaxFlow::lower_bound() const {
-  flow::Amount overflow = 0;
+  Amount overflow = 0;
 #pragma omp parallel for reduction(+ : overflow) if (forests_.network().worth_threads())
   for (Node node = 0; node < forests_.network().nodes(); ++node) {
     overflow += std::abs(forests_.excess(node));

@@ -55,7 +55,6 @@ class MaxFlow final : public HostCache {
  private:
   flow::Forests forests_;
   flow::Scaling scaling_;
-  double mu_ = 0;
   double clamped_cost_ = 0;  ///< Overflow that no flow can remove, and that the excesses omit.
 };
 

@@ -30,6 +30,14 @@ Network::Network(Graph graph, std::span<const Node> order)
   if (!order_.empty()) reorder_rows();
 }
 
+Network::Network(Graph graph, HostArray<Amount> capacities, HostArray<Amount> flows)
+    : graph_(std::move(graph)),
+      offsets_(graph_.offsets().data()),
+      heads_(graph_.neighbours().data()),
+      flows_(std::move(flows)),
+      capacities_(std::move(capacities)),
+      capacity_mask_(-1) {}
+
 void Network::reorder_rows() {
   const Offset* offsets = graph_.offsets().data();
   const Node* neighbours = graph_.neighbours().data();
@@ -146,12 +154,11 @@ bool Network::subtract_outflows(HostArray<Amount>& excesses) const {
   return true;
 }
 
-std::vector<double> Network::edge_flows(const Scaling& scaling, double mu) const {
+std::vector<double> Network::edge_flows(const Scaling& scaling) const {
   std::vector<double> flows(graph_.edges());
   visit_edges(graph_, [&](Offset edge, Node low, Offset entry) {
     const Offset arc = begin(from_graph(low)) + (entry - graph_.offsets()[low]);
-    const double box = mu * graph_.weight(entry);
-    flows[edge] = std::clamp(scaling.value(flows_[arc]), -box, box);
+    flows[edge] = scaling.flow(flows_[arc], graph_.weight(entry));
   });
   return flows;
 }

@@ -23,6 +23,8 @@ class Network {
  public:
   /// `order` lists the graph's nodes in the network's order, or is empty.
   Network(Graph graph, std::span<const Node> order);
+  /// One that is loaded already, with a capacity and a flow for each of the graph's entries.
+  Network(Graph graph, HostArray<Amount> capacities, HostArray<Amount> flows);
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] Node nodes() const { return graph_.nodes(); }
@@ -36,6 +38,9 @@ class Network {
   [[nodiscard]] Offset end(Node node) const { return offsets_[node + 1]; }
   [[nodiscard]] Offset length(Node node) const { return end(node) - begin(node); }
   [[nodiscard]] Node head(Offset arc) const { return heads_[arc]; }
+  [[nodiscard]] std::span<const Amount> flows_of(Node node) const {
+    return std::span(flows_).subspan(begin(node), length(node));
+  }
 
   /// What can still be sent along an arc (`direction` 1) or against it (-1).
   [[nodiscard]] Amount residual(Offset arc, int direction) const {
@@ -94,7 +99,7 @@ class Network {
   void load(const Scaling& scaling, std::span<const double> flows, HostArray<Amount>& excesses);
 
   /// The flows in edge order, each within mu times its weight.
-  [[nodiscard]] std::vector<double> edge_flows(const Scaling& scaling, double mu) const;
+  [[nodiscard]] std::vector<double> edge_flows(const Scaling& scaling) const;
 
   [[nodiscard]] std::int64_t bytes() const;
   /// The most that it takes, with the scratch of loading flows and of giving them out.

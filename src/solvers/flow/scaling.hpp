@@ -10,17 +10,16 @@
 // objectives differ by less than the sum of those changes may swap places, alike on every run.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
 #include <span>
 
+#include "kernels/body/view.hpp"
 #include "tgc/graph.hpp"
 
 namespace tgc::flow {
-
-/// A cost, capacity, flow or excess, in whole units.
-using Amount = std::int64_t;
 
 /// The scaled costs' magnitudes sum to about this at most.
 inline constexpr Amount kCostBudget = Amount{1} << 60;
@@ -58,6 +57,11 @@ class Scaling {
 
   [[nodiscard]] double value(Amount amount) const {
     return per_amount_.times(static_cast<double>(amount));
+  }
+
+  /// The value of an edge's flow, which is within mu times its weight exactly.
+  [[nodiscard]] double flow(Amount amount, double weight) const {
+    return std::clamp(value(amount), -mu_ * weight, mu_ * weight);
   }
 
  private:

@@ -299,6 +299,18 @@ std::vector<std::int8_t> Pdhg::labels(int lane, std::span<const float> values) c
   return labels;
 }
 
+CutIterate Pdhg::iterate(int lane) {
+  Device& device = *arrays_.graph.device;
+  return {lanes_[lane].stale ? Buffer<float>()
+                             : copy_of(device, extract(arrays_.fill, lane, staged_fill_)),
+          copy_of(device, extract(best_value_, lane, staged_value_)), threshold(lane),
+          bounds(lane).gap()};
+}
+
+Footprint Pdhg::iterate_footprint(const GraphSize& size) {
+  return {0, 4 * (DeviceGraph::most_rows(size) + DeviceGraph::most_entries(size))};
+}
+
 std::vector<double> Pdhg::flows(int lane) {
   Lane& wanted = lanes_[lane];
   restart([&](const Lane& other) { return &other == &wanted; });

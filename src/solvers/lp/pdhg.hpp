@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "src/base/graph/device_graph.hpp"
+#include "src/solvers/lp/cut_iterate.hpp"
 #include "src/solvers/lp/duality_gap.hpp"
 #include "src/solvers/lp/pdhg_arrays.hpp"
 
@@ -73,6 +74,10 @@ class Pdhg {
   /// The flows behind the last check's bound. Call it before the next `advance`. A lane that goes
   /// on afterwards restarts.
   [[nodiscard]] std::vector<double> flows(int lane);
+
+  /// A copy of a lane's present flows, with its best labelling.
+  [[nodiscard]] CutIterate iterate(int lane);
+  [[nodiscard]] static Footprint iterate_footprint(const GraphSize& size);
 
   /// One plan of kStepsPerPlan steps, for benchmarks.
   [[nodiscard]] Plan& steps() { return *steps_; }

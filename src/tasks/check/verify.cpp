@@ -211,6 +211,19 @@ Wide prove_bound(const Graph& graph, const CutProblem& problem, const Allowances
   return bound;
 }
 
+/// An infinite objective stands for no labels.
+void compare_objectives(double reported, Wide rounding, Verdict& verdict) {
+  const double found = verdict.objective;
+  if (std::isinf(found) || std::isinf(reported)) {
+    if (found == reported) return;
+    reject(verdict, std::isinf(found) ? "an objective was reported, but there are no labels"
+                                      : "there are labels, but no objective was reported");
+  } else if (!(std::abs(found - reported) <= rounding + kConstrainedRounding * std::abs(found))) {
+    reject(verdict, fmt::format("the labels' objective is {:.12g}, not the reported {:.12g}", found,
+                                reported));
+  }
+}
+
 }  // namespace
 
 Verdict verify(const Graph& graph, const CutProblem& problem, std::span<const std::int8_t> labels,
@@ -244,12 +257,13 @@ Verdict verify(const Graph& graph, const CutProblem& problem, std::span<const st
     // Only flows that bound worse than no flow at all leave a gap when nothing is paid.
     verdict.gap = paid > 0 ? static_cast<double>(excess / paid) : HUGE_VAL;
   }
+  verdict.labels_gap = verdict.gap;
   close_verdict(verdict, tol);
   return verdict;
 }
 
 Verdict verify_constrained(const Graph& graph, const CutProblem& problem, const CutResult& result,
-                           double tol) {
+                           double tol, std::optional<double> objective) {
   check_proof_shape(graph, problem, result);
   Verdict verdict = open_verdict(graph, problem, tol);
   const double mu = verdict.mu;
@@ -269,15 +283,19 @@ Verdict verify_constrained(const Graph& graph, const CutProblem& problem, const 
 
   Wide total_cost = 0;
   for (const double cost : problem.costs) total_cost += std::abs(cost);
-  const Wide distance = relaxed.objective - bound;
-  if (!std::isfinite(distance)) {
-    verdict.gap = 1;
+  const Wide rounding = kConstrainedRounding * (total_cost > 0 ? total_cost : mu * allowed.weight);
+  const auto gap_of = [&](Wide upper) {
+    const Wide distance = upper - bound;
+    if (!std::isfinite(distance)) return 1.0;
+    if (distance <= rounding) return 0.0;
+    return static_cast<double>(distance / std::max(upper + total_cost, distance));
+  };
+  if (!std::isfinite(bound)) {
     reject(verdict, "a multiplier has the sign of a bound that its constraint lacks");
-  } else if (distance >
-             kConstrainedRounding * (total_cost > 0 ? total_cost : mu * allowed.weight)) {
-    verdict.gap =
-        static_cast<double>(distance / std::max(relaxed.objective + total_cost, distance));
   }
+  if (objective) compare_objectives(*objective, rounding, verdict);
+  verdict.gap = gap_of(relaxed.objective);
+  verdict.labels_gap = gap_of(verdict.objective);
   verdict.relaxed_objective = static_cast<double>(relaxed.objective);
   verdict.violation = static_cast<double>(relaxed.violation);
   verdict.lower_bound = static_cast<double>(bound);

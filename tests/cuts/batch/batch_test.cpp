@@ -227,6 +227,7 @@ TEST(Batch, AWarmSweepTakesFewerIterationsThanAColdOne) {
     for (const std::size_t place : sweep_order(mus)) {
       CutJob job{[&, place] { return CutInput{{costs, mus[place]}}; }};
       job.options.solver = Solver::kPdlp;
+      job.options.max_iterations = 1000;  // Too few for shrinking, which would end both at once.
       if (warm && !jobs.empty()) job.start_from = jobs.size() - 1;
       jobs.emplace_back(job);
     }

@@ -58,7 +58,7 @@ class ConstrainedCut : public OnEveryDevice {
     }
     ASSERT_EQ(result.status, Status::kOptimal) << result.gap << " " << result.iterations;
     EXPECT_NEAR(result.relaxed_objective, *optimum, tol * (*optimum + norm) + slack);
-    const Verdict verdict = verify_constrained(graph, problem, result);
+    const Verdict verdict = verify_constrained(graph, problem, result, 1e-4, result.objective);
     EXPECT_TRUE(verdict.accepted) << verdict.reason;
     EXPECT_NEAR(verdict.lower_bound, result.lower_bound, slack);
     if (problem.constraints.rows.empty()) {

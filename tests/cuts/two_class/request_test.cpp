@@ -47,7 +47,7 @@ TEST(CutLimits, AStoppedSolveReturnsAValidCertificate) {
   limits[0].max_iterations = 20;
   limits[1].control.time_limit = 0;
   limits[2].control.stop = &stop;
-  limits[2].control.progress = [&](const Progress& now) { stop = now.iterations >= 20; };
+  limits[2].control.progress = [&](const Progress& now) { stop = now.iterations >= 10; };
   for (CutOptions& options : limits) {
     options.solver = Solver::kPdlp;
     options.flows = true;
