@@ -19,8 +19,8 @@ CutOptions first_order() {
   return options;
 }
 
-/// The iterations of one problem for each of `mus`, in that order.
-double sweep_iterations(const PreparedGraph& graph, const CutProblem& problem,
+/// The time of one problem for each of `mus`, in that order.
+double sweep_seconds(const PreparedGraph& graph, const CutProblem& problem,
                         const std::vector<double>& mus, bool warm) {
   std::vector<Job> jobs;
   for (const double mu : mus) {
@@ -28,10 +28,11 @@ double sweep_iterations(const PreparedGraph& graph, const CutProblem& problem,
     if (warm && !jobs.empty()) job.start_from = jobs.size() - 1;
     jobs.emplace_back(job);
   }
-  const BatchResult result = run_batch(graph, jobs, [](const JobOutcome& outcome) {
+  const Stopwatch clock;
+  run_batch(graph, jobs, [](const JobOutcome& outcome) {
     if (outcome.error) std::rethrow_exception(outcome.error);
   });
-  return static_cast<double>(result.iterations);
+  return clock.seconds();
 }
 
 }  // namespace
@@ -79,9 +80,9 @@ std::vector<Row> measure_batch(const Workload& workload, const Config& config) {
            {"one by one, s", median(alone)},
            {"batch, s", median(together)},
            {"speed-up", median(alone) / median(together)},
-           {"sweep, cold", sweep_iterations(graph, problems.front(), rising, false)},
-           {"rising", sweep_iterations(graph, problems.front(), rising, true)},
-           {"falling", sweep_iterations(graph, problems.front(), falling, true)}}};
+           {"cold sweep, s", sweep_seconds(graph, problems.front(), rising, false)},
+           {"rising, s", sweep_seconds(graph, problems.front(), rising, true)},
+           {"falling, s", sweep_seconds(graph, problems.front(), falling, true)}}};
 }
 
 }  // namespace tgc::bench

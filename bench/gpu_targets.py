@@ -62,6 +62,7 @@ def targets() -> Iterator[Target]:
         for step, title, column, bounds in [
             ("cuts", "1e8 edges: at most 1 s on the device", "solve s", (0, 1)),
             ("cuts", "1e8 edges: a step at 0.6 of copy bandwidth", "share of copy", (0.6,)),
+            ("exact", "1e8 edges: an exact cut in at most 2 s", "exact s", (0, 2)),
             ("unfused", "1e8 edges: a step 2 times as fast as cuSPARSE", "speed-up", (2,)),
             ("peer", f"1e8 edges: {speed_up} times as fast as BK", "speed-up", (speed_up,)),
             ("billion", "1e9 edges: solved, in any number of seconds", "seconds", (0,)),

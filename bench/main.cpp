@@ -59,6 +59,7 @@ int run_benchmarks(int argc, char** argv) {
   app.add_option("--peer-limit", config.peer_limit, "Seconds for each run of the peer; 0 skips it")
       ->check(CLI::NonNegativeNumber);
   app.add_flag("!--no-verify", config.verify, "Do not solve again for the verifier");
+  app.add_flag("--exact", config.exact, "For scaling on a GPU: time an exact cut too");
   app.add_option("--folder", config.folder, "Where problems are saved");
   app.add_option("--classes", config.classes, "For multiclass and label")
       ->check(CLI::PositiveNumber);

@@ -20,6 +20,7 @@ struct Config {
   int draws = 5;
   std::optional<int> peer_limit;  ///< Seconds; 0 leaves the peer out.
   bool verify = true;
+  bool exact = false;  ///< Whether scaling times an exact cut on a GPU, as it always does on a CPU.
   std::filesystem::path folder = "problems";
   std::vector<int> lanes{1};
   int width = 0;  ///< Of a batch; 0 lets it choose.

@@ -54,7 +54,7 @@ def width(run: Run) -> list[Row]:
 
 
 def batch(run: Run) -> list[Row]:
-    """64 cuts one by one and as a batch of width 8, and the iterations of a sweep over mu"""
+    """64 cuts one by one and as a batch of width 8, and the time of a sweep over mu"""
     return run.native("batch", "--draws", 1, "--width", 8, "--nodes", run.nodes // 5)
 
 

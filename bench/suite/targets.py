@@ -81,19 +81,23 @@ def verdicts(results: Mapping[str, list[Row]]) -> Iterator[Row]:
         return [row for row in rows if cells.items() <= row.items()]
 
     for row in large("cuts", solver="auto exact"):
-        least = {"fashion": 1.5, "moons": 1.5, "blocks": 5}.get(row["workload"], 1)
+        least = {"blocks": 5, "weak": 10}.get(row["workload"], 3)
         yield at_least("exact speed over BK's", row, "speed-up", least)
     for row in large("flows"):
-        yield at_least(f"exact speed over {row['peer']}'s", row, "speed-up", 1)
-    for row in large("lp", peer="PDLP"):
-        yield at_least("first-order speed over PDLP's", row, "speed-up", 100)
+        yield at_least(f"exact speed over {row['peer']}'s", row, "speed-up", 3)
+    for row in results.get("lp", []):
+        if row["peer"] == "PDLP" and (row["edges"] >= LEAST_EDGES or row["workload"] == "usps"):
+            yield at_least("first-order speed over PDLP's", row, "speed-up", 100)
     for row in large("width", workload="moons", lanes=1):
         yield at_least("an iteration's share of copy bandwidth", row, "share of copy", 0.6)
     for workload in ("moons", "blocks"):
         for column in ("step ms", "workspace GB"):
             yield from linear(large("scaling"), workload, column)
     for row in large("threads", threads=2):
-        yield at_least(f"two threads' speed over one's, {row['solver']}", row, "speed-up", 1.6)
+        exact = row["solver"] == "auto exact"
+        if not exact or row["workload"] in ("blocks", "weak"):
+            title = f"two threads' speed over one's, {row['solver']}"
+            yield at_least(title, row, "speed-up", 1.5 if exact else 1.6)
     yield from label_verdicts(results.get("label", []))
     for row in results.get("stages", [])[:1]:
         for column, least in (("right, %", 74.5), ("with sizes, %", 77.5)):

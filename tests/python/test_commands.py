@@ -109,6 +109,16 @@ def test_cut_is_the_best_of_all_labellings(seed):
     assert not tgc.verify(graph, result)
 
 
+@pytest.mark.filterwarnings("ignore:.*collapsed")
+def test_verify_holds_constrained_labels_to_their_objective(files):
+    result = tgc.cut(*files, positive="y", mu=0.001, balance=0.9, flows=True)
+    verdict = tgc.verify(files[0], result)
+    assert verdict
+    assert verdict.labels_gap >= verdict.gap
+    result.codes[:] = 0
+    assert "not the reported" in tgc.verify(files[0], result).reason
+
+
 def test_spectrum_is_the_dense_one(files):
     weights = files[0].to_scipy().toarray()
     expected = linalg.eigvalsh(np.diag(weights.sum(axis=0)) - weights)[:5]

@@ -9,6 +9,7 @@ import pytest
 CALLS = [
     "",
     "repeats unfused eigenpairs",
+    "exact",
     "features",
     "all-nodes",
     "sanitizer",

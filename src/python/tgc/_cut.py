@@ -175,8 +175,9 @@ class Verdict:
     objective: float
     lower_bound: float
     gap: float
-    #: The gap of the labels themselves. It differs from `gap` only with constraints.
-    labels_gap: float = math.nan
+    #: The gap of the labels themselves. It differs from `gap` only with constraints, and is NaN in
+    #: a pickle of the first release.
+    labels_gap: float = field(default=math.nan, compare=False)
 
     def __bool__(self) -> bool:
         return self.accepted
