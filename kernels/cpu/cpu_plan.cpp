@@ -102,6 +102,35 @@ class ChunkCounter {
   int all_;
 };
 
+/// Chooses which chunk of a stage a thread runs. Each thread has a home range, and takes from the
+/// others' only when that is used up. So it meets the same data in pass after pass, and finds them in
+/// its own cache.
+class ChunkHomes {
+ public:
+  explicit ChunkHomes(int threads) : homes_(threads) {}
+
+  /// One of the chunks [`first`, `first + count`), of which the caller knows that one is left.
+  int claim(int thread, int first, int count) {
+    const Offset threads = std::ssize(homes_);
+    for (Offset home = thread;; home = (home + 1) % threads) {
+      const auto begin = static_cast<int>(first + count * home / threads);
+      const auto end = static_cast<int>(first + count * (home + 1) / threads);
+      std::atomic<int>& next = homes_[home].next;
+      for (int seen = next; std::max(seen, begin) < end;) {
+        const int chunk = std::max(seen, begin);
+        if (next.compare_exchange_weak(seen, chunk + 1)) return chunk;
+      }
+    }
+  }
+
+ private:
+  struct alignas(64) Home {
+    std::atomic<int> next = 0;
+  };
+
+  std::vector<Home> homes_;
+};
+
 /// One OpenMP region. No sum crosses a unit except in fixed order, so any split gives the same
 /// bits.
 class CpuPlan final : public Plan {
@@ -123,8 +152,9 @@ class CpuPlan final : public Plan {
     }
     run_alone(0, stages_.front().pass);
     ChunkCounter counter(stages_.front().end, stages_.back().end);
+    ChunkHomes homes(omp_get_max_threads());
 #pragma omp parallel
-    work(counter);
+    work(counter, homes);
     run_alone(stages_.back().pass + 1, schedule_.passes.size());
   }
 
@@ -159,12 +189,13 @@ class CpuPlan final : public Plan {
   }
 
   /// The thread that ends a stage also runs the small passes before the next one.
-  void work(ChunkCounter& counter) {
+  void work(ChunkCounter& counter, ChunkHomes& homes) {
     auto stage = stages_.begin();
     for (int chunk = counter.take(); chunk != ChunkCounter::kNone; chunk = counter.take()) {
       while (chunk >= stage->end) ++stage;
       const Pass& pass = schedule_.passes[stage->pass];
-      const Offset part = chunk - (stage->end - stage->chunks);
+      const int first = stage->end - stage->chunks;
+      const Offset part = homes.claim(omp_get_thread_num(), first, stage->chunks) - first;
       run_part(pass, pass.units * part / stage->chunks, pass.units * (part + 1) / stage->chunks);
       const auto next = stage + 1;
       if (counter.end_one() < stage->end || next == stages_.end()) continue;

@@ -13,9 +13,10 @@ namespace tgc {
 struct DrainFigure {
   /// A round reads one size, counts up the next, and clears the third.
   static constexpr int kTurns = 3;
+  static constexpr int kListSizes = 2 * WorkList::kSizeStride;
   enum : int {
     kSizes = 0,
-    kReached = kSizes + kTurns,  ///< For each turn, the nodes of the search's earlier levels.
+    kReached = kSizes + kTurns * kListSizes,  ///< For each turn, the nodes of the search's earlier levels.
     kDepth = kReached + kTurns,  ///< The search's last level.
     kVisits,                     ///< To arcs, by the pushes.
     kStrayExcess,
@@ -33,16 +34,15 @@ struct DrainRound {
   Residual net;
   View<Offset> figures;
   int turn;
-  View<const Node> listed;
-  GrowingList next;
+  WorkList listed;
+  WorkList next;
+  Trays trays;
 
   template <class M>
-  [[nodiscard]] TGC_PORTABLE Offset size(M m) const {
-    return m.load(figures, DrainFigure::kSizes + turn);
-  }
-  template <class M>
   TGC_PORTABLE void clear_spare_size(M m) const {
-    m.store(figures, DrainFigure::kSizes + (turn + 2) % DrainFigure::kTurns, 0);
+    const int spare = DrainFigure::kListSizes * ((turn + 2) % DrainFigure::kTurns);
+    m.store(figures, DrainFigure::kSizes + spare, 0);
+    m.store(figures, DrainFigure::kSizes + spare + WorkList::kSizeStride, 0);
   }
   template <class M>
   TGC_PORTABLE void count(M m, int figure, Offset amount) const {
@@ -57,7 +57,7 @@ struct ListOutlets {
   template <class M>
   TGC_PORTABLE void run(M m, Offset item) const {
     const Residual& net = round.net;
-    Appender outlets(round.next, item);
+    Appender outlets(round.next, round.trays, item);
     Amount excesses = 0;
     Amount deficits = 0;
     Amount cancelled = 0;
@@ -88,10 +88,11 @@ struct SpreadLevel {
 
   template <class M>
   TGC_PORTABLE void run(M m, Offset item) const {
-    const Offset size = round.size(m);
+    const ListReader listed(m, round.listed);
+    const Offset size = listed.size();
     const Offset reached = m.load(round.figures, DrainFigure::kReached + round.turn) + size;
     const Offset open = round.net.nodes() - reached;
-    const Node depth = size == 0 ? 0 : magnitude(m.peek(round.net.level, m.load(round.listed, 0)));
+    const Node depth = size == 0 ? 0 : magnitude(m.peek(round.net.level, listed.at(m, 0)));
     if (item == 0) {
       round.clear_spare_size(m);
       const int next_turn = (round.turn + 1) % DrainFigure::kTurns;
@@ -99,15 +100,15 @@ struct SpreadLevel {
       if (size > 0) m.store(round.figures, DrainFigure::kDepth, depth);
     }
     if (size == 0 || open == 0) return;
-    Appender found(round.next, item);
+    Appender found(round.next, round.trays, item);
     if (size * kOfAll > round.net.nodes() && size * kOfOpen > open) {
       round.shares.each(item, round.net.nodes(), [&](Offset node) {
         look_for_frontier(m, static_cast<Node>(node), depth, found);
       });
     } else {
       round.shares.each(item, size, [&](Offset index) {
-        if (!round.shares.interleaved) round.net.expect_rows(m, round.listed, index, size, false);
-        claim_neighbours(m, m.load(round.listed, index), found);
+        if (!round.shares.interleaved) round.net.expect_rows(m, listed, index, false);
+        claim_neighbours(m, listed.at(m, index), found);
       });
     }
     found.flush(m);
@@ -152,7 +153,7 @@ struct ListStrays {
   template <class M>
   TGC_PORTABLE void run(M m, Offset item) const {
     const Residual& net = round.net;
-    Appender strays(round.next, item);
+    Appender strays(round.next, round.trays, item);
     Offset nodes = 0;
     Offset arcs = 0;
     round.shares.each(item, net.nodes(), [&](Offset node) {
@@ -187,15 +188,16 @@ struct PushStrays {
   template <class M>
   TGC_PORTABLE void run(M m, Offset item) const {
     if (item == 0) round.clear_spare_size(m);
-    const Offset size = round.size(m);
+    const ListReader listed(m, round.listed);
+    const Offset size = listed.size();
     if (size == 0) return;
     const Offset ceiling =
         kCeilingFactor * m.load(round.figures, DrainFigure::kDepth) + kCeilingMargin;
-    Appender touched(round.next, item);
+    Appender touched(round.next, round.trays, item);
     Offset visits = 0;
     round.shares.each(item, size, [&](Offset index) {
-      if (!round.shares.interleaved) round.net.expect_rows(m, round.listed, index, size, true);
-      const Node node = m.load(round.listed, index);
+      if (!round.shares.interleaved) round.net.expect_rows(m, listed, index, true);
+      const Node node = listed.at(m, index);
       const Node level = m.load(round.net.level, node);
       const Amount stray = -Residual::side_of(level) * m.load(held, index);
       const bool active = magnitude(level) <= ceiling;
@@ -242,12 +244,14 @@ struct EndPushes {
 
   template <class M>
   TGC_PORTABLE void run(M m, Offset item) const {
-    round.shares.each(item, round.size(m), [&](Offset index) {
+    const ListReader listed(m, round.listed);
+    round.shares.each(item, listed.size(), [&](Offset index) {
       const Node level = m.load(proposed, index);
-      if (level != 0) m.store(round.net.level, m.load(round.listed, index), level);
+      if (level != 0) m.store(round.net.level, listed.at(m, index), level);
     });
-    round.shares.each(item, m.load(round.next.size, 0), [&](Offset index) {
-      const Node node = m.load(round.next.nodes, index);
+    const ListReader next(m, round.next);
+    round.shares.each(item, next.size(), [&](Offset index) {
+      const Node node = next.at(m, index);
       m.store(held, index, m.load(round.net.excess, node));
     });
   }

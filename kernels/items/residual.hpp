@@ -100,13 +100,12 @@ struct Residual {
 
   /// Hints that the rows of a list are about to be read, from `index` on.
   template <class M>
-  TGC_PORTABLE void expect_rows(M m, View<const Node> list, Offset index, Offset count,
-                                bool with_flows) const {
+  TGC_PORTABLE void expect_rows(M m, const ListReader& list, Offset index, bool with_flows) const {
     constexpr Offset kAhead = 4;
     constexpr Offset kLineOfHeads = 16;
-    if (index + 2 * kAhead >= count) return;
-    m.expect(start, m.load(list, index + 2 * kAhead));
-    const Offset arc = m.load(start, m.load(list, index + kAhead));
+    if (index + 2 * kAhead >= list.size()) return;
+    m.expect(start, list.at(m, index + 2 * kAhead));
+    const Offset arc = m.load(start, list.at(m, index + kAhead));
     m.expect(head, arc);
     m.expect(head, lesser(arc + kLineOfHeads, head.size));
     if (!with_flows) return;

@@ -32,6 +32,11 @@ int launches_in_a_plan(Offset network_size) {
 constexpr int kCpuTray = 128;
 constexpr int kGpuTray = 8;
 
+/// Between two runs of plans.
+bool list_is_empty(const std::vector<Offset>& figures) {
+  return figures[DrainFigure::kSizes] + figures[DrainFigure::kSizes + WorkList::kSizeStride] == 0;
+}
+
 }  // namespace
 
 Drain::Drain(ResidualNetwork& network)
@@ -66,11 +71,13 @@ Drain::Drain(ResidualNetwork& network)
 }
 
 DrainRound Drain::round(int index) {
-  const View<Offset> next_size =
-      figures_.view().part(DrainFigure::kSizes + (index + 1) % DrainFigure::kTurns, 1);
-  return {network_.shares(), network_.view(),
-          figures_,          index % DrainFigure::kTurns,
-          lists_[index % 2], {lists_[(index + 1) % 2], next_size, trays_, tray_size_}};
+  const auto list = [&](int of_round) {
+    const int first = DrainFigure::kListSizes * (of_round % DrainFigure::kTurns);
+    return WorkList{lists_[of_round % 2],
+                    figures_.view().part(DrainFigure::kSizes + first, DrainFigure::kListSizes)};
+  };
+  return {network_.shares(), network_.view(), figures_, index % DrainFigure::kTurns,
+          list(index), list(index + 1), {trays_, tray_size_}};
 }
 
 Drain::Survey Drain::survey() {
@@ -83,11 +90,11 @@ Drain::Survey Drain::survey() {
 
 Drain::Outcome Drain::step(const Proceed& proceed) {
   if (!search(proceed)) return Outcome::kHalted;
-  network_.device().zero(figures_.view().data, DrainFigure::kTurns * sizeof(Offset));
+  network_.device().zero(figures_.view().data, DrainFigure::kReached * sizeof(Offset));
   list_strays_->run();
   const std::vector<Offset> figures = figures_.download();
   open_size_ = figures[DrainFigure::kOpenNodes] + figures[DrainFigure::kOpenArcs];
-  if (figures[DrainFigure::kSizes] == 0) return Outcome::kStuck;
+  if (list_is_empty(figures)) return Outcome::kStuck;
   return push(proceed) ? Outcome::kMoved : Outcome::kHalted;
 }
 
@@ -98,7 +105,7 @@ bool Drain::search(const Proceed& proceed) {
     visits_left -= launches_ * kLaunchVisits;
     if (visits_left < 0 || !proceed(launches_ * kLaunchVisits)) return false;
     spread_->run();
-  } while (figures_.download()[DrainFigure::kSizes] > 0);
+  } while (!list_is_empty(figures_.download()));
   return true;
 }
 
@@ -109,7 +116,7 @@ bool Drain::push(const Proceed& proceed) {
     const std::vector<Offset> figures = figures_.download();
     const Offset now = figures[DrainFigure::kVisits] + plans * launches_ * kLaunchVisits;
     if (!proceed(now - std::exchange(work, now))) return false;
-    if (figures[DrainFigure::kSizes] == 0) break;
+    if (list_is_empty(figures)) break;
   }
   return true;
 }
