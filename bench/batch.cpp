@@ -21,7 +21,7 @@ CutOptions first_order() {
 
 /// The time of one problem for each of `mus`, in that order.
 double sweep_seconds(const PreparedGraph& graph, const CutProblem& problem,
-                        const std::vector<double>& mus, bool warm) {
+                     const std::vector<double>& mus, bool warm) {
   std::vector<Job> jobs;
   for (const double mu : mus) {
     CutJob job{[&problem, mu] { return CutInput{{problem.costs, mu}}; }, first_order()};

@@ -33,7 +33,8 @@ std::vector<Row> measure_cuts(const Workload& workload, const Config& config) {
 
   std::vector<Row> rows;
   for (const Setting setting : workload.settings) {
-    std::vector<Contender> contenders{{"pdlp 1e-4", Solver::kPdlp, 1e-4}, {"auto exact", Solver::kAuto, 0}};
+    std::vector<Contender> contenders{{"pdlp 1e-4", Solver::kPdlp, 1e-4},
+                                      {"auto exact", Solver::kAuto, 0}};
     std::vector<double> peer_seconds;
     PeerTime peer;
     for (int draw = 0; draw < config.draws; ++draw) {

@@ -36,8 +36,8 @@ std::vector<Row> measure_scaling(const Workload& workload, const Config& config)
     const auto [result, seconds] = time_cut(prepared, problem, Solver::kAuto, 0);
     if (config.verify) verify_cut(prepared, problem, Solver::kAuto, 0, result);
     row.insert(row.end(), {{"exact s", seconds},
- {"exact prepare s", result.seconds.prepare},
- {"remainder", static_cast<double>(result.remainder)},
+                           {"exact prepare s", result.seconds.prepare},
+                           {"remainder", static_cast<double>(result.remainder)},
                            {"exact GB", static_cast<double>(result.workspace_bytes) / 1e9}});
   }
   if (const int limit = config.peer_limit.value_or(0); limit > 0) {

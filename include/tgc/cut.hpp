@@ -30,7 +30,7 @@ struct CutProblem {
 
 enum class Solver {
   kAuto,  ///< Chooses from the graph and from progress.
-  kPdlp,  ///< The first-order method with shrinking. Max-flow only finishes a tolerance under 1e-6.
+  kPdlp,  ///< The first-order method with shrinking. Max-flow finishes a stall or a tiny `tol`.
   kFlow,  ///< Exact max-flow on the CPU. It cannot serve a node margin or linear rows.
 };
 
@@ -51,7 +51,7 @@ struct CutOptions {
 struct CutResult {
   Status status = Status::kOptimal;  ///< kOptimal when the gap met the tolerance.
   std::vector<std::int8_t> labels;   ///< +1 or -1 for each node.
-  std::vector<float> values;         ///< The relaxed q. Equal to `labels` after an exact solve.
+  std::vector<float> values;  ///< The relaxed q. Equal to `labels` after max-flow or shrinking.
   /// In edge order, from the lower node to the higher. Empty unless asked for.
   std::vector<double> flows;
 

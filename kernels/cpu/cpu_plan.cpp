@@ -103,8 +103,8 @@ class ChunkCounter {
 };
 
 /// Chooses which chunk of a stage a thread runs. Each thread has a home range, and takes from the
-/// others' only when that is used up. So it meets the same data in pass after pass, and finds them in
-/// its own cache.
+/// others' only when that is used up. So it meets the same data in pass after pass, and finds them
+/// in its own cache.
 class ChunkHomes {
  public:
   explicit ChunkHomes(int threads) : homes_(threads) {}

@@ -16,9 +16,10 @@ struct DrainFigure {
   static constexpr int kListSizes = 2 * WorkList::kSizeStride;
   enum : int {
     kSizes = 0,
-    kReached = kSizes + kTurns * kListSizes,  ///< For each turn, the nodes of the search's earlier levels.
-    kDepth = kReached + kTurns,  ///< The search's last level.
-    kVisits,                     ///< To arcs, by the pushes.
+    kReached =
+        kSizes + kTurns * kListSizes,  ///< For each turn, the nodes of the search's earlier levels.
+    kDepth = kReached + kTurns,        ///< The search's last level.
+    kVisits,                           ///< To arcs, by the pushes.
     kStrayExcess,
     kStrayDeficit,
     kCancelled,  ///< The magnitudes of the costs less those of the excesses.

@@ -102,6 +102,7 @@ bool CutSearch::take_check(Pdhg& pdhg, int lane) {
     result_.relaxed_objective = objective_of(result_.values);
   } else {
     bounds_ = pdhg.bounds(lane);
+    result_.labels = pdhg.labels(lane, pdhg.values(lane));
     iterate_ = pdhg.iterate(lane);
   }
   return false;
@@ -124,6 +125,21 @@ bool CutSearch::iterates_on(Pdhg& pdhg, int lane) {
   return !end_ && gap > strategy_.handover_gap && result_.iterations < strategy_.handover_steps;
 }
 
+/// Midway, its labels and its bound may be worse than the iteration's. The better labels are kept,
+/// and so is the better bound, unless the flows that prove it are wanted.
+void CutSearch::take_shrinking(const Shrinking& shrinking, bool reached) {
+  const double bound = shrinking.gain() - bounds_.cost_norm;
+  bounds_.lower_bound = reached || options_.flows ? bound : std::max(bound, bounds_.lower_bound);
+  std::vector<std::int8_t> labels = shrinking.labels();
+  double objective = objective_of(labels);
+  if (!reached) {
+    const double earlier = objective_of(result_.labels);
+    if (earlier < objective) labels = result_.labels;
+    objective = std::min(earlier, objective);
+  }
+  take_labels(std::move(labels), objective);
+}
+
 void CutSearch::shrink() {
   std::optional<Shrinking> shrinking(std::in_place, state_.layout(), costs_, result_.mu,
                                      std::move(iterate_));
@@ -136,13 +152,10 @@ void CutSearch::shrink() {
   Shrinking::Outcome outcome{};
   for (;; goal.gap = 0) {
     outcome = shrinking->run(goal, watch_);
-    std::vector<std::int8_t> labels = shrinking->labels();
-    const double objective = objective_of(labels);
-    take_labels(std::move(labels), objective);
-    bounds_.lower_bound = shrinking->gain() - bounds_.cost_norm;
+    take_shrinking(*shrinking, outcome == Shrinking::Outcome::kReached);
     // In whole units a huge cost is clamped, so the true gap may be wider.
-    if (outcome != Shrinking::Outcome::kReached || goal.gap == 0 || bounds_.gap() <= goal.gap)
-      break;
+    const bool met = goal.gap == 0 || bounds_.gap() <= goal.gap;
+    if (met || outcome != Shrinking::Outcome::kReached) break;
   }
   result_.iterations += shrinking->steps();
   result_.shrinks = shrinking->rounds();
@@ -157,7 +170,7 @@ void CutSearch::shrink() {
   end_ = outcome == Shrinking::Outcome::kStopped ? watch_.stopped().value_or(Status::kInterrupted)
                                                  : Status::kOptimal;
   if (options_.flows) result_.flows = shrinking->flows();
-  const bool by_flow = strategy_.shrink_gap == 0 || result_.remainder > 0;
+  const bool by_flow = result_.remainder > 0 || (goal.gap == 0 && end_ == Status::kOptimal);
   if (by_flow) name_stage("flow");
   report(by_flow ? "flow" : "shrink", bounds_);
 }

@@ -14,6 +14,7 @@ namespace tgc {
 
 class MaxFlow;
 class Pdhg;
+class Shrinking;
 
 /// One valid problem on its way to a result. The caller owns the iteration, so that many searches
 /// can share it. Every choice follows from counts, never from clocks.
@@ -44,6 +45,7 @@ class CutSearch {
   bool run_flow(std::span<const double> start, std::int64_t budget);
   void take_flow(const MaxFlow& flow, bool optimal);
   void take_labels(std::vector<std::int8_t> labels, double objective);
+  void take_shrinking(const Shrinking& shrinking, bool reached);
   void shrink();
   bool iterates_on(Pdhg& pdhg, int lane);
   void take_pdhg(Pdhg& pdhg, int lane);

@@ -33,7 +33,23 @@ constexpr Offset kLeastFaintEdges = 50'000;
 constexpr double kHeavyFlow = 1.0 / 200;
 constexpr Offset kLeastHeavyEdges = 2'000'000;
 
-/// Whether a sample of the nodes shows that max-flow's trial would be wasted.
+/// On a large local graph, such as one of nearest neighbours, fewer labels than one in so many
+/// nodes lie far apart. Each path then breaks up large trees. With few edges a node, there are few
+/// paths.
+constexpr Offset kNodesPerFarLabel = 800;
+constexpr Node kLeastFarNodes = 50'000;
+constexpr Offset kLeastFarEdgesPerNode = 3;
+
+bool has_far_labels(PreparedGraph::State& state, std::span<const double> costs) {
+  const Graph& graph = state.graph();
+  if (graph.nodes() < kLeastFarNodes || graph.edges() < kLeastFarEdgesPerNode * graph.nodes()) {
+    return false;
+  }
+  const Offset labels = graph.nodes() - std::ranges::count(costs, 0.0);
+  return labels * kNodesPerFarLabel < graph.nodes() && !state.expands();
+}
+
+/// Whether the counts, and a sample of the nodes, show that max-flow's trial would be wasted.
 bool defeats_max_flow(PreparedGraph::State& state, std::span<const double> costs, double mu) {
   const Graph& graph = state.graph();
   if (graph.edges() < kLeastFaintEdges) return false;
@@ -49,8 +65,20 @@ bool defeats_max_flow(PreparedGraph::State& state, std::span<const double> costs
     faint += share < kFaintCost ? 1 : 0;
     filled += share;
   }
-  return 2 * faint > sampled ||
+  return 2 * faint > sampled || has_far_labels(state, costs) ||
          (graph.edges() >= kLeastHeavyEdges && filled >= kHeavyFlow * sampled && state.expands());
+}
+
+/// In a drain one thread walks a whole row, while the iteration shares it among many. So where one
+/// row would take a GPU longer than all the rest, the iteration gets time to do the work itself.
+constexpr Offset kLeastHub = 10'000;
+constexpr Offset kGpuSpeedOverOneThread = 1000;
+constexpr std::int64_t kStepsWithAHub = 2000;
+
+bool hub_holds_up_gpu(const PreparedGraph::State& state) {
+  if (state.on_cpu()) return false;
+  const Offset hub = GraphSize::of(state.graph()).most_neighbours;
+  return hub >= kLeastHub && hub * kGpuSpeedOverOneThread > 2 * state.graph().edges();
 }
 
 }  // namespace
@@ -64,7 +92,7 @@ CutStrategy CutStrategy::choose(PreparedGraph::State& state, std::span<const dou
   if (options.solver == Solver::kFlow) return {.flow_trial = kUnlimited};
   if (!always_iterates(state, options)) {
     const Offset pass = 2 * state.graph().edges() + state.graph().nodes();
-    const bool no_trial = options.start_flows.empty() && defeats_max_flow(state, costs, mu);
+    const bool no_trial = defeats_max_flow(state, costs, mu);
     return {.flow_trial = no_trial ? 0 : kTrialPasses * pass + kTrialVisits,
             .handover_steps = std::min(kStepsBeforeShrinking, options.max_iterations),
             .always_exact = true};
@@ -72,7 +100,8 @@ CutStrategy CutStrategy::choose(PreparedGraph::State& state, std::span<const dou
   const bool exact = options.tol < kLeastIteratedGap;
   // A low limit on the iterations asks for less work than a shrinking may take.
   const bool limited = options.max_iterations <= Shrinking::kMostSteps;
-  return {.handover_steps = limited ? kUnlimited : kStepsBeforeShrinking,
+  const std::int64_t steps = hub_holds_up_gpu(state) ? kStepsWithAHub : kStepsBeforeShrinking;
+  return {.handover_steps = limited ? kUnlimited : steps,
           .handover_gap = exact ? kFinishingGap : 0,
           .shrink_gap = exact ? 0 : options.tol,
           .host_finishes = exact || options.solver == Solver::kAuto};

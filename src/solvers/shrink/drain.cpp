@@ -11,8 +11,13 @@ namespace {
 /// After this many rounds the lists and their sizes are back in their first places.
 constexpr int kDrainCycle = 2 * DrainFigure::kTurns;
 
-/// What a launch costs even with an empty list, in visits to arcs.
-constexpr Offset kLaunchVisits = 500;
+/// What a launch costs even with an empty list, in visits to arcs. The least is a CPU's price. A
+/// GPU visits far more in that time, which counts on a large network.
+Offset visits_of_a_launch(Offset network_size) {
+  constexpr Offset kLeast = 500;
+  constexpr Offset kMostLaunchesInAPass = 8000;
+  return std::max(kLeast, network_size / kMostLaunchesInAPass);
+}
 
 /// A network is too thin for rounds in parallel when a search takes more than this many levels, and
 /// their launches cost more than these passes.
@@ -23,9 +28,8 @@ constexpr Offset kThinPasses = 4;
 /// fall asleep, so there are as many as cost a hundredth of a pass when they have nothing to do.
 int launches_in_a_plan(Offset network_size) {
   constexpr Offset kLeast = Offset{2} * kDrainCycle;
-  constexpr Offset kMostMultiples = 8;
-  const Offset multiples = network_size / (100 * kLaunchVisits * kLeast);
-  return static_cast<int>(kLeast * std::clamp<Offset>(multiples, 1, kMostMultiples));
+  const Offset multiples = network_size / (100 * visits_of_a_launch(network_size) * kLeast);
+  return static_cast<int>(kLeast * std::max<Offset>(multiples, 1));
 }
 
 /// The nodes that an item gathers before it appends them. A GPU's item seldom finds more.
@@ -41,6 +45,7 @@ bool list_is_empty(const std::vector<Offset>& figures) {
 
 Drain::Drain(ResidualNetwork& network)
     : network_(network),
+      launch_visits_(visits_of_a_launch(network.size())),
       launches_(launches_in_a_plan(network.size())),
       lists_{Buffer<Node>(network.device(), network.nodes()),
              Buffer<Node>(network.device(), network.nodes())},
@@ -51,8 +56,10 @@ Drain::Drain(ResidualNetwork& network)
       figures_(network.device(), DrainFigure::kCount) {
   Device& device = network.device();
   const Offset items = network.shares().items;
+  // Even the larger rounds visit only a part of the network, so a small one is left to one thread.
+  constexpr Offset kRoundsInAPass = 8;
   const auto launch = [&](const auto& kernel) {
-    return each(items, kernel, 1 + network.size() / items);
+    return each(items, kernel, 1 + network.size() / kRoundsInAPass / items);
   };
   // This round's next list is the first round's own.
   const DrainRound before = round(kDrainCycle - 1);
@@ -76,8 +83,9 @@ DrainRound Drain::round(int index) {
     return WorkList{lists_[of_round % 2],
                     figures_.view().part(DrainFigure::kSizes + first, DrainFigure::kListSizes)};
   };
-  return {network_.shares(), network_.view(), figures_, index % DrainFigure::kTurns,
-          list(index), list(index + 1), {trays_, tray_size_}};
+  return {network_.shares(),           network_.view(), figures_,
+          index % DrainFigure::kTurns, list(index),     list(index + 1),
+          {trays_, tray_size_}};
 }
 
 Drain::Survey Drain::survey() {
@@ -100,10 +108,10 @@ Drain::Outcome Drain::step(const Proceed& proceed) {
 
 bool Drain::search(const Proceed& proceed) {
   if (!proceed(network_.size())) return false;
-  Offset visits_left = kThinPasses * network_.size() + kThinLevels * kLaunchVisits;
+  Offset visits_left = kThinPasses * network_.size() + kThinLevels * launch_visits_;
   do {
-    visits_left -= launches_ * kLaunchVisits;
-    if (visits_left < 0 || !proceed(launches_ * kLaunchVisits)) return false;
+    visits_left -= launches_ * launch_visits_;
+    if (visits_left < 0 || !proceed(launches_ * launch_visits_)) return false;
     spread_->run();
   } while (!list_is_empty(figures_.download()));
   return true;
@@ -114,7 +122,7 @@ bool Drain::push(const Proceed& proceed) {
   for (Offset plans = 1, work = 0; work < network_.size(); ++plans) {
     push_->run();
     const std::vector<Offset> figures = figures_.download();
-    const Offset now = figures[DrainFigure::kVisits] + plans * launches_ * kLaunchVisits;
+    const Offset now = figures[DrainFigure::kVisits] + plans * launches_ * launch_visits_;
     if (!proceed(now - std::exchange(work, now))) return false;
     if (list_is_empty(figures)) break;
   }

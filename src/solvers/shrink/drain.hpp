@@ -53,6 +53,7 @@ class Drain {
   [[nodiscard]] bool push(const Proceed& proceed);
 
   ResidualNetwork& network_;
+  Offset launch_visits_;
   int launches_;  ///< In each of the plans that repeat.
   std::array<Buffer<Node>, 2> lists_;
   int tray_size_;

@@ -66,7 +66,8 @@ Shrinking::Outcome Shrinking::shrink(ResidualNetwork& network, Run& run) {
   const bool small = rest.size() <= std::max<Offset>(network_.size() / kSmallShare, kSmallSize);
   Outcome outcome = Outcome::kReached;
   if (small && run.goal.max_flow) {
-    remainder_ = static_cast<Node>(rest.nodes());
+    // The layout's padding is always open.
+    remainder_ = static_cast<Node>(rest.nodes() - (network_.nodes() - layout_.graph().nodes()));
     flow::WholeProblem problem = rest.download();
     if (!flow::solve_components(problem, run.watch)) outcome = Outcome::kStopped;
     rest.upload(problem);
@@ -129,6 +130,7 @@ void Shrinking::iterate_on(ResidualNetwork& network, const Run& run) {
     pdhg.advance(&run.watch);
   }
   steps_ += pdhg.iterations(0);
+  if (run.watch.stopped()) return;
   ++rounds_;
   network.load(graph.rows, layout.item_of_row(), pdhg.iterate(0));
 }

@@ -196,6 +196,17 @@ TEST(Shrinking, AStopLeavesLabelsAndFlowsThatProveTheBounds) {
     EXPECT_NEAR(result.objective, test::objective(instance, result.labels), 1e-9);
     EXPECT_NEAR(result.lower_bound, test::flow_bound(instance, result.flows), 1e-9);
     expect_proved(instance, result.labels, result.flows, HUGE_VAL);
+
+    stop = false;
+    reports = 0;
+    options.flows = false;
+    const CutResult best = cut(PreparedGraph(instance.graph, DeviceKind::kCpu),
+                               {instance.costs, instance.mu}, options);
+    EXPECT_EQ(best.solver, "pdlp");
+    for (const Progress& check : best.history) {
+      EXPECT_GE(best.lower_bound, check.lower_bound);
+      EXPECT_LE(best.objective, check.objective + 1e-9);
+    }
   }
 }
 
