@@ -16,11 +16,15 @@ CHECKS = {
     "sanitizer": "compute-sanitizer is clean",
     "repeats": "Runs repeat exactly",
     "same-clusters": "All-nodes clusters are the same on the CPU and the GPU",
+    "same-neighbours": "Approximate neighbours are the same on the CPU and the GPU",
 }
 
 #: A clustering below this has not found the planted blocks, and its time counts for nothing.
 #: Joining two of the twenty blocks would give 0.95, and halving each would give 0.66.
 LEAST_ARI = 0.9
+
+#: The same for a search for neighbours.
+LEAST_RECALL = 0.95
 
 
 @dataclass
@@ -43,6 +47,8 @@ class Target:
             return f"stopped at gap {row['gap']:.2g}", "missed"
         if not row.get("ARI", 1) >= LEAST_ARI:
             return f"{measured}, with the wrong clusters", "missed"
+        if not row.get("recall of graph", 1) >= LEAST_RECALL:
+            return f"{measured}, with too few true neighbours", "missed"
         if self.least <= figure <= self.most:
             return measured, "met"
         return measured, "undecided" if capped else "missed"
@@ -69,6 +75,7 @@ def targets() -> Iterator[Target]:
             yield Target(f"{step}-{name}", f"`{name}`, {title}", column, *bounds)
     yield Target("eigenpairs", "16 eigenpairs, 1e6 nodes: 3 times as fast as CuPy", "speed-up", 3)
     yield Target("all-nodes", "All-nodes clustering, 1e8 edges: at most 20 s", "seconds", most=20)
+    yield Target("neighbours", "`clouds`, 1e7 points: neighbours in 60 s", "seconds", most=60)
 
 
 def verdict_of(outcomes: list[str]) -> str:
@@ -118,6 +125,8 @@ def rows(folder: Path) -> Iterator[Row]:
                 measured += f"; {cell(row['right, %'])}% right"
             elif target.step == "all-nodes":
                 measured += f"; ARI {cell(row['ARI'])}, device share {cell(row['device share'])}"
+            elif target.step == "neighbours":
+                measured += f"; recall {cell(row['recall of graph'])}"
         yield {"Target": target.title, "Measured": measured, "Verdict": verdict}
 
 

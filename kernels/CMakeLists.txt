@@ -5,7 +5,8 @@ target_sources(tgc PRIVATE cpu/cpu_device.cpp cpu/cpu_plan.cpp cpu/idle_threads.
 # The CPU loops, once for each SIMD level. The baseline is linked first, so any library function
 # that all of them instantiate resolves to the copy that every processor can run.
 function(add_simd_level name bytes)
-  add_library(tgc_${name} OBJECT cpu/panel_loops.cpp cpu/point_loops.cpp cpu/run_units.cpp)
+  add_library(tgc_${name} OBJECT cpu/bucket_loops.cpp cpu/panel_loops.cpp cpu/point_loops.cpp
+                                 cpu/run_units.cpp)
   target_compile_definitions(tgc_${name} PRIVATE TGC_SIMD_BYTES=${bytes})
   target_compile_options(tgc_${name} PRIVATE -Wno-psabi ${ARGN})
   if(TGC_SANITIZE AND NOT name STREQUAL baseline)
@@ -20,5 +21,5 @@ endfunction()
 add_simd_level(baseline 16)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_simd_level(avx2 32 -mavx2 -mfma)
-  add_simd_level(avx512 64 -mavx512f -mavx512vl -mavx512dq)
+  add_simd_level(avx512 64 -mavx512f -mavx512vl -mavx512dq -mavx512bw)
 endif()

@@ -95,7 +95,7 @@ NamedPoints read_points(const std::filesystem::path& path, const TableOptions& o
 /// sqrt(2 - 2 cos).
 enum class Metric { kEuclidean, kCosine };
 
-/// kAuto is exact on a GPU, and on the CPU unless the counts make that several times as slow.
+/// kAuto is exact, unless the counts say that this takes seconds and is several times as slow.
 /// Among sparse points it is always exact, and kApproximate is refused.
 enum class Search { kAuto, kExact, kApproximate };
 
@@ -107,10 +107,13 @@ struct PointOptions {
   Metric metric = Metric::kEuclidean;
   Search search = Search::kAuto;
   Weighting weights = Weighting::kGaussian;
-  /// Joins every pair by exp(-d^2 / (2 rbf^2)), in place of `k`, `search` and `weights`.
+  /// Joins every pair by exp(-d^2 / (2 rbf^2)), in place of `k`, `search`, `weights` and `recall`.
   std::optional<double> rbf = {};
   DeviceKind device = DeviceKind::kAuto;
   Control control = {};
+  /// The share of the true neighbours that an approximate search must find in a sample of lists.
+  /// It is above 0, and 1 makes the search exact.
+  double recall = 0.98;
 };
 
 /// How a search went. One that `control` stopped has no result.

@@ -120,7 +120,8 @@ std::vector<cpu::SimdLevel> cpu::simd_levels() {
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     levels.push_back({"avx2", run_units<32>, panel_loops<32>, point_loops<32>});
   }
-  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq")) {
+  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512bw")) {
     levels.push_back({"avx512", run_units<64>, panel_loops<64>, point_loops<64>});
   }
 #endif

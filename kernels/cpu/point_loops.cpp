@@ -152,7 +152,7 @@ T squared_distance(const T* a, const T* b, Offset size) {
 
 template <int kBytes>
 PointLoops point_loops() {
-  return {bound_groups, squared_distance<float>, squared_distance<double>};
+  return {bound_groups, squared_distance<double>, scan_task<kBytes>};
 }
 
 template PointLoops point_loops<TGC_SIMD_BYTES>();

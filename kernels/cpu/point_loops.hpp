@@ -5,6 +5,10 @@
 
 #include "kernels/body/view.hpp"
 
+namespace tgc {
+struct BucketScan;
+}
+
 namespace tgc::cpu {
 
 /// The points side by side in a PointTile: three registers at the widest level.
@@ -28,10 +32,15 @@ struct PointLoops {
   /// All pairs of two groups. It fuses multiplies and adds, so its bits depend on the level.
   void (*bound_groups)(PointGroup down, PointGroup across, Offset dimensions, GroupBounds& out);
 
-  /// Squared distances between padded points. Every level adds in the same order.
-  float (*squared_floats)(const float* a, const float* b, Offset size);
+  /// The squared distance between padded points. Every level adds in the same order.
   double (*squared_doubles)(const double* a, const double* b, Offset size);
+
+  /// One task of a scan. `room` holds kTaskVisitors rows of codes.
+  void (*scan_task)(const BucketScan& scan, Offset task, std::int16_t* room);
 };
+
+template <int kBytes>
+void scan_task(const BucketScan& scan, Offset task, std::int16_t* room);
 
 /// With registers of `kBytes` bytes. Each level's copy is compiled with its own instruction set.
 template <int kBytes>

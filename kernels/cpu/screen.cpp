@@ -8,6 +8,8 @@
 
 #include "kernels/body/memory.hpp"
 #include "kernels/cpu/parts.hpp"
+#include "kernels/device/buckets.hpp"
+#include "kernels/device/host_array.hpp"
 #include "kernels/device/screen.hpp"
 
 namespace tgc::cpu {
@@ -109,6 +111,15 @@ class CpuScreen final : public Screen {
   void offer(const PointTile& queries, const PointTile& points, View<Candidate> lists,
              const std::function<void(double)>& pause) override {
     TilePair(loops_, queries, points, lists).run(pause);
+  }
+
+  void scan(const BucketScan& work, Offset first, Offset last) override {
+#pragma omp parallel if (last - first > 1)
+    {
+      HostArray<std::int16_t> room(kTaskVisitors * work.queries.width);
+#pragma omp for schedule(dynamic)
+      for (Offset task = first; task < last; ++task) loops_.scan_task(work, task, room.data());
+    }
   }
 
  private:

@@ -74,6 +74,11 @@ struct GpuSelector {
     // A block takes milliseconds. Waiting costs little, and lets the search be stopped.
     check(cudaStreamSynchronize(stream), "selecting neighbours");
   }
+
+  void scan(const BucketScan& work, Offset first, Offset last) const {
+    enqueue(work, first, last, stream);
+    check(cudaStreamSynchronize(stream), "scanning buckets of points");
+  }
 };
 
 /// For failures that mean the GPU cannot serve, rather than a fault in tgc.

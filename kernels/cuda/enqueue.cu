@@ -9,6 +9,7 @@
 #include "kernels/grid/block.hpp"
 #include "kernels/grid/items.hpp"
 #include "kernels/grid/product_screen.hpp"
+#include "kernels/grid/scan_block.hpp"
 
 namespace tgc::cuda {
 namespace {
@@ -43,6 +44,16 @@ constexpr int kSelectThreads = 128;
 __global__ void __launch_bounds__(kSelectThreads)
     run_selection(const __grid_constant__ grid::Selection block) {
   grid::select_candidates<PlainMemory>(block, Offset{blockIdx.x} * kSelectThreads + threadIdx.x);
+}
+
+__global__ void __launch_bounds__(grid::kScanThreads, 2)
+    run_scan(const __grid_constant__ BucketScan scan, Offset first_task) {
+  __shared__ grid::ScanShared shared;
+  grid::ScanSums sums{};
+  grid::ScanBlock<PlainMemory>(scan, first_task + blockIdx.x, shared).run([&](auto work) {
+    work(static_cast<int>(threadIdx.x), sums);
+    __syncthreads();
+  });
 }
 
 struct Shape {
@@ -95,6 +106,10 @@ void enqueue(const Pass& pass, View<double> partials, cudaStream_t stream) {
 
 void enqueue(const grid::Selection& block, cudaStream_t stream) {
   launch(run_selection, thread_for_each(block.queries.count, kSelectThreads), stream, block);
+}
+
+void enqueue(const BucketScan& scan, Offset first, Offset last, cudaStream_t stream) {
+  launch(run_scan, {last - first, grid::kScanThreads}, stream, scan, first);
 }
 
 cudaError_t probe_kernels() {

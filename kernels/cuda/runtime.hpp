@@ -11,6 +11,7 @@
 #include "tgc/error.hpp"
 
 namespace tgc {
+struct BucketScan;
 struct Pass;
 namespace grid {
 struct Selection;
@@ -69,6 +70,9 @@ void enqueue(const Pass& pass, View<double> partials, cudaStream_t stream);
 
 /// Queues a thread for each query of the block.
 void enqueue(const grid::Selection& block, cudaStream_t stream);
+
+/// Queues a block for each of the tasks [first, last).
+void enqueue(const BucketScan& scan, Offset first, Offset last, cudaStream_t stream);
 
 /// Fails when the module holds no code that the current GPU can run.
 cudaError_t probe_kernels();

@@ -12,6 +12,7 @@
 #include "kernels/items/arrays.hpp"
 #include "kernels/items/banded_cut.hpp"
 #include "kernels/items/breadth_first.hpp"
+#include "kernels/items/buckets.hpp"
 #include "kernels/items/calibration.hpp"
 #include "kernels/items/coarse_cut.hpp"
 #include "kernels/items/confidence.hpp"
@@ -68,6 +69,8 @@ using ItemKernels = KernelList<
     // Choosing nodes to label
     WeighDraws, KeyDraw, GatherValues, MarkListedRoots, SeedRoots, ScaleDegrees, StartProbes,
     CentreProbes, GatherProbes,
+    // Neighbours
+    CodeMembers, ClearShortlists, CountVisits, ListVisits, FindKeyStarts, MoveCentres,
     // Labelling with features
     WeighFeatures, KeyEntries, WriteTranspose, AddChunks<float>, AddChunks<double>, CentreEmbedding,
     GatherEmbedding, AverageNeighbours, LoadSmoothing, StoreSmoothed, NormaliseEmbedding,

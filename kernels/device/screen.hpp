@@ -58,6 +58,8 @@ struct PointTile {
   Node count = 0;
 };
 
+struct BucketScan;
+
 /// A bound's bits differ between devices and SIMD levels, within the error of a sum of floats in
 /// any order. It must not outlive its device.
 class Screen {
@@ -74,6 +76,10 @@ class Screen {
   /// done, and may throw.
   virtual void offer(const PointTile& queries, const PointTile& points, View<Candidate> lists,
                      const std::function<void(double)>& pause) = 0;
+
+  /// Carries out the tasks [first, last) of an approximate search, and returns when they are done.
+  /// Their bits are the same on every device.
+  virtual void scan(const BucketScan& work, Offset first, Offset last) = 0;
 };
 
 }  // namespace tgc

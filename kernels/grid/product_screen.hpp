@@ -47,8 +47,9 @@ TGC_PORTABLE void select_candidates(const Selection& block, Offset query) {
   }
 }
 
-/// `Backend` has `multiply(queries, points, products)`, and `select(block)`, which runs
-/// `select_candidates` for every query and is done on return.
+/// `Backend` has `multiply(queries, points, products)`; `select(block)`, which runs
+/// `select_candidates` for every query; and `scan(work, first, last)`, which runs a ScanBlock for
+/// each task. The last two are done on return.
 template <class Backend>
 class ProductScreen final : public Screen {
  public:
@@ -78,6 +79,10 @@ class ProductScreen final : public Screen {
         pause((static_cast<double>(row) + of_rows * down.count) / queries.count);
       }
     }
+  }
+
+  void scan(const BucketScan& work, Offset first, Offset last) override {
+    backend_.scan(work, first, last);
   }
 
  private:

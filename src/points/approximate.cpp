@@ -1,110 +1,120 @@
 #include "src/points/approximate.hpp"
 
 #include <algorithm>
+#include <cmath>
 
-#include "src/base/graph/parts.hpp"
-#include "src/base/random.hpp"
+#include "src/points/effort.hpp"
 #include "src/points/exact.hpp"
-#include "src/points/hnsw.hpp"
+#include "src/points/inverted_file.hpp"
 
 namespace tgc::knn {
 namespace {
 
-constexpr Node kSampledQueries = 1000;
-constexpr double kWantedRecall = 0.98;
-constexpr int kMostDoublings = 6;
+// A sample has enough queries that the misses which the goal allows can be counted, within bounds.
+constexpr double kLeastSample = 1000;
+constexpr double kMostSample = 20'000;
+constexpr double kCountedMisses = 20;
 
-// Nanoseconds on one core, fitted to runs from 2 to 784 dimensions.
-double exact_cost(const Request& request) {
-  const double pairs = 1.0 * request.points.size() * request.queries.size();
-  return (request.mutual() ? pairs / 2 : pairs) * 0.016 * (request.points.dimensions() + 12.0);
+/// An exact search of fewer nanoseconds is not worth a loss of recall.
+constexpr double kCostWorthSaving = 2e9;
+constexpr double kLeastGain = 3;
+
+/// Before the sample is known, a query is taken to visit this many buckets.
+constexpr double kUsualVisits = 4;
+
+/// The first attempt fails only where rounding hides the order of the candidates.
+constexpr int kAttempts = 3;
+
+// For progress: the shares at which the steps end.
+constexpr double kSampledShare = 0.15;
+constexpr double kTrainedShare = 0.23;
+constexpr double kPlannedShare = 0.25;
+
+Node sample_size(const Request& request, double recall) {
+  const double wanted =
+      std::clamp(kCountedMisses / ((1 - recall) * request.k), kLeastSample, kMostSample);
+  return std::min(request.queries.size(), static_cast<Node>(std::lround(wanted)));
 }
 
-double index_cost(const Request& request, Node searches, Offset beam) {
-  return searches * HnswIndex::search_work(request.points, beam);
+/// Finding each point's bucket. A point that is also a query does so on its own way.
+double sorting_cost(const Costs& costs, const Request& request) {
+  const auto centres = static_cast<double>(request.mutual() ? 0 : Centres::count_for(request));
+  return request.points.size() * (costs.indexed_point() + centres * costs.scanned_pair(1));
 }
 
-Offset least_beam(const Request& request) { return Offset{2} * request.k + 12; }
-
-/// A list for each of `chosen`. Those that the index cannot fill are left to the exact search.
-NeighbourLists search_index(const HnswIndex& index, Device& device, Offset memory,
-                            const Request& request, std::span<const Node> chosen, Offset beam) {
-  NeighbourLists lists = request.empty_lists(std::ssize(chosen));
-  request.in_runs(std::ssize(chosen), index_cost(request, 1, beam), [&](Offset first, Offset last) {
-#pragma omp parallel
-    {
-      Ranking ranking(request);
-#pragma omp for schedule(dynamic, 16)
-      for (Offset place = first; place < last; ++place) {
-        ranking.start(chosen[place]);
-        for (const Node point : index.near(chosen[place], request.k + Offset{2}, beam)) {
-          ranking.add(point);
-        }
-        if (const auto ranked = ranking.sorted(); std::ssize(ranked) >= request.k) {
-          set_list(lists, place, ranked);
-        } else {
-          lists.nodes[place * request.k] = kNoNeighbour;
-        }
-      }
-    }
-  });
-
+/// Leaves to the exact search the lists that the buckets could not fill.
+void fill_short_lists(NeighbourLists& lists, Device& device, Offset memory,
+                      const Request& request) {
   std::vector<Node> unfilled;
-  for (Offset place = 0; place < lists.points; ++place) {
-    if (lists.nodes[place * request.k] == kNoNeighbour) unfilled.push_back(chosen[place]);
+  for (Node query = 0; query < lists.points; ++query) {
+    if (lists.nodes[Offset{query} * lists.k] == kNoNeighbour) unfilled.push_back(query);
   }
   const NeighbourLists rest = exact_neighbours(device, memory, request, unfilled);
-  for (Offset place = 0, from = 0; place < std::ssize(lists.nodes); place += request.k) {
-    if (lists.nodes[place] != kNoNeighbour) continue;
-    std::copy_n(&rest.nodes[from], request.k, &lists.nodes[place]);
-    std::copy_n(&rest.distances[from], request.k, &lists.distances[place]);
-    from += request.k;
+  for (Offset place = 0; place < rest.points; ++place) {
+    const Offset to = Offset{unfilled[place]} * lists.k;
+    std::copy_n(&rest.nodes[place * lists.k], lists.k, &lists.nodes[to]);
+    std::copy_n(&rest.distances[place * lists.k], lists.k, &lists.distances[to]);
   }
-  return lists;
 }
 
 /// A neighbour that ties with a true one counts as found.
-double recall_of(const NeighbourLists& found, const NeighbourLists& truth) {
+double recall_of(const NeighbourLists& found, const Sample& sample) {
+  const Offset k = found.k;
   Offset hits = 0;
-  for (Offset at = 0; at < std::ssize(found.distances); ++at) {
-    if (found.distances[at] <= truth.distances[(at / truth.k + 1) * truth.k - 1]) ++hits;
+  for (Offset place = 0; place < sample.truth.points; ++place) {
+    const double reach = sample.truth.distances[(place + 1) * k - 1];
+    hits += std::ranges::count_if(std::span(found.distances).subspan(sample.queries[place] * k, k),
+                                  [&](double length) { return length <= reach; });
   }
-  return static_cast<double>(hits) / static_cast<double>(found.distances.size());
+  return static_cast<double>(hits) / static_cast<double>(sample.truth.nodes.size());
 }
 
 }  // namespace
 
-bool approximation_pays(const Request& request) {
-  const double cost = index_cost(request, request.points.size(), HnswIndex::kBuildBeam) +
-                      index_cost(request, request.queries.size(), least_beam(request));
-  return 2 * cost < exact_cost(request);
+bool approximation_pays(const Device& device, const Request& request, double recall) {
+  const Costs costs(device, request);
+  const double queries = request.queries.size();
+  const auto centres = static_cast<double>(Centres::count_for(request));
+  const double scanned = centres + kUsualVisits * request.points.size() / centres;
+  const double cost = costs.exact(sample_size(request, recall)) +
+                      Centres::training_pairs(request) * costs.scanned_pair(1) +
+                      sorting_cost(costs, request) +
+                      queries * scanned * costs.scanned_pair(request.k);
+  return costs.exact(queries) > std::max(kCostWorthSaving, kLeastGain * cost);
 }
 
-double index_bytes(const Space& points) { return HnswIndex::bytes(points); }
-
 std::optional<Approximation> approximate_neighbours(Device& device, Offset memory,
-                                                    const Request& request, bool persist) {
-  const Node queries = request.queries.size();
-  std::vector<Node> sample = every_node(std::min(queries, kSampledQueries));
-  std::ranges::transform(sample, sample.begin(), Shuffle(queries, 1));
-  std::ranges::sort(sample);
-  // For progress, building the index is most of the work, and the sample next to none.
-  constexpr double kIndexShare = 0.7;
-  const NeighbourLists truth = exact_neighbours(device, memory, request.part(0, 0), sample);
+                                                    const Request& request, double recall,
+                                                    bool persist) {
+  const Offset held = device.held_bytes();
+  Sample sample{sample_of(request.queries.size(), sample_size(request, recall), 1), {}};
+  sample.truth = exact_neighbours(device, memory, request.part(0, kSampledShare), sample.queries);
+  const BucketScanner scanner(device, request);
+  const Centres centres(scanner, request.part(kSampledShare, kTrainedShare));
+  const Offset room = std::max(memory - (device.held_bytes() - held), memory / 2);
+  const EffortModel model(scanner, centres, sample, room,
+                          request.part(kTrainedShare, kPlannedShare));
 
-  const Request building = request.part(0, kIndexShare);
-  const HnswIndex index(building);
-  for (int doublings = 0;; ++doublings) {
-    const Offset beam = least_beam(request) << doublings;
-    if (!persist && index_cost(request, queries, beam) > exact_cost(request)) return std::nullopt;
-    const double recall =
-        recall_of(search_index(index, device, memory, request.part(0, 0), sample, beam), truth);
-    if (recall >= kWantedRecall || doublings == kMostDoublings) {
-      return Approximation{search_index(index, device, memory, request.part(kIndexShare, 1),
-                                        every_node(queries), beam),
-                           recall};
+  const Costs costs(device, request);
+  const double queries = request.queries.size();
+  double goal = recall;
+  Offset spare = request.k / 16 + 1;  // For the near ties that rounding may swap.
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    const Effort effort = model.effort_for(goal);
+    if (!persist && sorting_cost(costs, request) + queries * effort.cost > costs.exact(queries)) {
+      break;
     }
+    const Offset width = request.k + spare + (request.mutual() ? 1 : 0);
+    NeighbourLists lists = search_buckets(scanner, centres, effort.probes, width, room,
+                                          request.part(kPlannedShare, 1));
+    fill_short_lists(lists, device, room, request.part(1, 1));
+    if (const double found = recall_of(lists, sample); found >= recall) {
+      return Approximation{std::move(lists), found};
+    }
+    goal = (1 + goal) / 2;
+    spare = 4 * spare + request.k;
   }
+  return std::nullopt;
 }
 
 }  // namespace tgc::knn

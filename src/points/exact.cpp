@@ -15,9 +15,6 @@ constexpr Offset kMostPointBytes = Offset{64} << 20;
 constexpr Offset kMostQueryBytes = Offset{1} << 30;
 constexpr Offset kMostScratchBytes = Offset{2} << 30;
 
-/// The work of fetching and sorting a candidate, beside that of its coordinates.
-constexpr double kRankingWork = 100;
-
 // For progress: the first screen proves nearly all lists, and ranking is a small part of it.
 constexpr double kFirstScreenShare = 0.98;
 constexpr double kScreeningShare = 0.9;

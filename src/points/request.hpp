@@ -76,6 +76,9 @@ inline void set_list(NeighbourLists& lists, Offset place, std::span<const Ranked
   }
 }
 
+/// The work of fetching and sorting a candidate, beside that of its coordinates.
+inline constexpr double kRankingWork = 100;
+
 /// One thread's room for ordering candidates by their true distances.
 class Ranking {
  public:

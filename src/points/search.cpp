@@ -21,8 +21,6 @@ namespace {
 /// Under this many multiplications the CPU has finished before a GPU has started up.
 constexpr double kProductsWorthAGpu = 5e11;
 
-constexpr double kPoorRecall = 0.95;
-
 void check_options(const Points& points, const PointOptions& options) {
   if (options.k < 1) {
     throw UsageError(fmt::format("the number of neighbours must be at least 1, not {}", options.k));
@@ -30,15 +28,16 @@ void check_options(const Points& points, const PointOptions& options) {
   if (options.rbf && !(*options.rbf > 0 && std::isfinite(*options.rbf))) {
     throw UsageError(fmt::format("the width must be finite and above 0, not {}", *options.rbf));
   }
+  if (!(options.recall > 0 && options.recall <= 1)) {
+    throw UsageError(
+        fmt::format("the recall must be above 0 and at most 1, not {}", options.recall));
+  }
   if (points.sparse() != nullptr && options.search == Search::kApproximate && !options.rbf) {
     throw UsageError("the approximate search needs dense points; sparse ones have an exact search");
   }
 }
 
 ChosenDevice device_for_search(const Request& request, const PointOptions& options) {
-  if (options.search == Search::kApproximate) {
-    return {make_cpu_device(), "an approximate search runs on the CPU"};
-  }
   const double products = 1.0 * request.points.size() * request.queries.size() *
                           static_cast<double>(request.points.width());
   return choose_device(options.device, products >= kProductsWorthAGpu, "search");
@@ -63,17 +62,11 @@ NeighbourLists search_on(const Request& request, const PointOptions& options,
 
   const bool asked = options.search == Search::kApproximate;
   const bool allowed = options.search == Search::kAuto && request.points.sparse() == nullptr;
-  if (asked || (allowed && !on_gpu && approximation_pays(request))) {
-    require_host_bytes(list_bytes + index_bytes(request.points));
-    if (auto found = approximate_neighbours(device, memory, request, asked)) {
+  if (options.recall < 1 &&
+      (asked || (allowed && approximation_pays(device, request, options.recall)))) {
+    if (auto found = approximate_neighbours(device, memory, request, options.recall, asked)) {
       summary.exact = false;
       summary.recall = found->recall;
-      if (found->recall < kPoorRecall) {
-        summary.warnings.push_back(fmt::format(
-            "the approximate search found only {:.0f}% of the true neighbours in a sample; the "
-            "exact search finds them all",
-            100 * found->recall));
-      }
       return std::move(found->lists);
     }
   }

@@ -3,12 +3,21 @@
 #include <cmath>
 
 #include "kernels/cpu/simd.hpp"
+#include "src/base/random.hpp"
 
 namespace tgc::knn {
 
 const cpu::PointLoops& host_loops() {
   static const cpu::PointLoops loops = cpu::simd_levels().back().point_loops();
   return loops;
+}
+
+std::vector<Node> sample_of(Node total, Node count, std::uint64_t seed) {
+  const Shuffle shuffle(total, seed);
+  std::vector<Node> sample(count);
+  for (Node at = 0; at < count; ++at) sample[at] = shuffle(at);
+  std::ranges::sort(sample);
+  return sample;
 }
 
 double distance(std::span<const double> a, std::span<const double> b) {

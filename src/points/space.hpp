@@ -58,6 +58,9 @@ class Space {
   std::optional<SparseSpace> sparse_;
 };
 
+/// `count` of the numbers under `total`, ascending. A sample includes all smaller ones of its seed.
+std::vector<Node> sample_of(Node total, Node count, std::uint64_t seed);
+
 /// Between two rows. It neither overflows nor underflows, and has the same bits on any processor.
 double distance(std::span<const double> a, std::span<const double> b);
 

@@ -11,6 +11,7 @@ CALLS = [
     "repeats unfused eigenpairs",
     "features",
     "all-nodes",
+    "neighbours",
     "sanitizer",
     "peer",
     "billion-blocks",
@@ -95,3 +96,24 @@ def test_a_clustering_must_be_both_fast_and_right(root, tmp_path, seconds, ari, 
     table = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     lines = (line for line in table.splitlines() if "All-nodes" in line)
     assert [line.split("|")[-2].strip() for line in lines] == ["missed", verdict]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "recall", "verdict"), [(50, 0.97, "met"), (70, 0.97, "missed"), (50, 0.9, "missed")]
+)
+def test_neighbours_must_be_both_fast_and_true(root, tmp_path, seconds, recall, verdict):
+    (tmp_path / "steps").write_text("neighbours passed\n")
+    row = {"seconds": seconds, "recall of graph": recall}
+    (tmp_path / "neighbours.json").write_text(json.dumps({"rows": [row]}))
+    command = [sys.executable, "-B", root / "bench/gpu_targets.py", tmp_path]
+    table = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    (line,) = (line for line in table.splitlines() if "`clouds`" in line)
+    assert line.split("|")[-2].strip() == verdict
+
+
+def test_the_step_for_neighbours_runs_on_a_cpu(root, build, tmp_path):
+    """So few points have an exact search, which the script's own must agree with."""
+    flags = ["--tgc", build / "bin/tgc", "--points", "2500", "-o", tmp_path / "out.json"]
+    subprocess.run([sys.executable, "-B", root / "bench/clouds.py", *flags], check=True)
+    (row,) = json.loads((tmp_path / "out.json").read_text())["rows"]
+    assert row["recall of graph"] == row["recall of lists"] == 1

@@ -12,6 +12,7 @@
 #include "kernels/grid/block.hpp"
 #include "kernels/grid/items.hpp"
 #include "kernels/grid/product_screen.hpp"
+#include "kernels/grid/scan_block.hpp"
 #include "src/solvers/spectral/dense.hpp"
 #include "tests/support/plain_blas.hpp"
 
@@ -239,6 +240,9 @@ struct CheckingSelector {
   }
 
   void select(const grid::Selection& block) const { device->run(block); }
+  void scan(const BucketScan& work, Offset first, Offset last) const {
+    device->run(work, first, last);
+  }
 };
 
 template <class T>
@@ -293,6 +297,25 @@ void CheckingDevice::run(const grid::Selection& block) {
   for (const Offset thread : shuffled_range<Offset>(block.queries.count + kSliceWidth, random_)) {
     log.enter(thread);
     grid::select_candidates<CheckedMemory>(block, thread);
+  }
+  access_log = nullptr;
+}
+
+void CheckingDevice::run(const BucketScan& scan, Offset first, Offset last) {
+  AccessLog log(*this, find_races_);
+  access_log = &log;
+  const auto shared = std::make_unique<grid::ScanShared>();
+  std::vector<grid::ScanSums> sums(grid::kScanThreads);
+  for (const Offset block : shuffled_range<Offset>(last - first, random_)) {
+    std::memset(shared.get(), kPoison, sizeof *shared);
+    std::memset(sums.data(), kPoison, sums.size() * sizeof sums[0]);
+    const auto threads = shuffled_range<int>(grid::kScanThreads, random_);
+    grid::ScanBlock<CheckedMemory>(scan, first + block, *shared).run([&](auto work) {
+      for (const int thread : threads) {
+        log.enter(block * grid::kScanThreads + thread);
+        work(thread, sums[thread]);
+      }
+    });
   }
   access_log = nullptr;
 }

@@ -8,9 +8,12 @@
 #include "kernels/device/device.hpp"
 #include "kernels/device/launch.hpp"
 
-namespace tgc::grid {
+namespace tgc {
+struct BucketScan;
+namespace grid {
 struct Selection;
 }
+}  // namespace tgc
 
 namespace tgc::test {
 
@@ -39,6 +42,7 @@ class CheckingDevice final : public Device {
   void require_owned(const void* first, std::size_t bytes) const;
   void run(const Pass& pass, View<double> partials);
   void run(const grid::Selection& block);
+  void run(const BucketScan& scan, Offset first, Offset last);
 
  private:
   std::unique_ptr<Plan> make_plan(const std::vector<Launch>& launches) override;

@@ -16,6 +16,8 @@ from ._native import core
 from ._points import as_points
 from ._run import Run
 
+RECALL = 0.98
+
 
 @dataclass(frozen=True)
 class Affinity:
@@ -27,6 +29,7 @@ class Affinity:
     metric: Metric
     device: DeviceName
     threads: int | None
+    recall: float = RECALL
 
     def __post_init__(self) -> None:
         if self.kind not in ("knn", "nearest_neighbors", "rbf", "precomputed"):
@@ -40,11 +43,13 @@ class Affinity:
             raise UsageError(f"n_neighbors must be a positive integer, not {self.n_neighbors!r}")
         if not isinstance(self.gamma, Real) or not 0 < self.gamma < np.inf:
             raise UsageError(f"gamma must be a positive number, not {self.gamma!r}")
+        if not isinstance(self.recall, Real) or not 0 < self.recall <= 1:
+            raise UsageError(f"recall must be above 0 and at most 1, not {self.recall!r}")
 
     def _reach(self, candidates: int) -> dict[str, Any]:
         if self.kind == "rbf":
             return {"rbf": (2 * self.gamma) ** -0.5}
-        return {"knn": max(min(self.n_neighbors, candidates), 1)}
+        return {"knn": max(min(self.n_neighbors, candidates), 1), "recall": self.recall}
 
     def graph(self, X: Any) -> Graph:
         if isinstance(X, Graph):

@@ -6,6 +6,7 @@ They share these parameters:
         nearest; "rbf" joins all pairs by exp(-gamma * d^2); with "precomputed", X is a square
         matrix of weights. X may also be a `tgc.Graph`, or PyTorch Geometric's Data.
     metric: "euclidean" or "cosine".
+    recall: the share of the true neighbours that the search of a large X must find; 1 finds all.
     device: "auto", "cpu" or "cuda".
     n_jobs: the threads; None or a negative number takes all.
     random_state: the seed. Results always repeat, so None stands for 0.
@@ -27,7 +28,7 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from ._affinity import Affinity
+from ._affinity import RECALL, Affinity
 from ._arrays import Array, comes_from, on_host
 from ._cluster import cluster, spectrum
 from ._errors import InputError, UsageError, warn
@@ -65,6 +66,7 @@ class _OnGraph(BaseEstimator):
     n_neighbors: int
     gamma: float
     metric: Metric
+    recall: float = RECALL  # For a pickle that has none.
     device: DeviceName
     n_jobs: int | None
     random_state: Any
@@ -96,7 +98,7 @@ class _OnGraph(BaseEstimator):
     def _set_affinity(self, kind: str) -> None:
         threads = None if self.n_jobs is None or self.n_jobs < 0 else self.n_jobs
         self._affinity = Affinity(
-            kind, self.n_neighbors, self.gamma, self.metric, self.device, threads
+            kind, self.n_neighbors, self.gamma, self.metric, self.device, threads, self.recall
         )
 
     def _fit_graph(self, X: Any) -> tuple[Any, Graph]:
@@ -185,6 +187,7 @@ class GraphCutClassifier(ClassifierMixin, _OnGraph):
         n_neighbors: int = 10,
         gamma: float = 20,
         metric: Metric = "euclidean",
+        recall: float = RECALL,
         method: Method = "auto",
         class_sizes: ClassSizes | None = None,
         device: DeviceName = "auto",
@@ -357,6 +360,7 @@ class AllNodesClustering(ClusterMixin, _OnGraph):
         n_neighbors: int = 10,
         gamma: float = 1.0,
         metric: Metric = "euclidean",
+        recall: float = RECALL,
         device: DeviceName = "auto",
         n_jobs: int | None = None,
         random_state: Any = None,
@@ -394,6 +398,7 @@ class SpectralClustering(ClusterMixin, _OnGraph):
         n_neighbors: int = 10,
         gamma: float = 1.0,
         metric: Metric = "euclidean",
+        recall: float = RECALL,
         device: DeviceName = "auto",
         n_jobs: int | None = None,
         random_state: Any = None,
@@ -439,6 +444,7 @@ class SpectralEmbedding(_OnGraph):
         n_neighbors: int = 10,
         gamma: float = 1.0,
         metric: Metric = "euclidean",
+        recall: float = RECALL,
         device: DeviceName = "auto",
         n_jobs: int | None = None,
         random_state: Any = None,

@@ -81,6 +81,7 @@ class BatchTask final : public DeviceTask {
     jobs_ = read_jobs(jobs_file_.path, folder_.path, options);
     std::optional<FolderLock> lock;
     if (leads && !dry_run_) lock.emplace(folder_.path, call);
+    if (predates_recall(folder_.path)) keep_released_search();
     read_graph(call);
     const BatchPlan plan = plan_batch(jobs_, call.input);
     if (!dry_run_) require_same_plan(ranks, plan);

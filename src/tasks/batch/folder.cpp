@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <fstream>
 #include <system_error>
 #include <vector>
 
@@ -20,6 +21,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kStaleEnding = ".stale";
+
+/// An empty file in the state folder, made before the lock, unless `predates_recall`.
+constexpr const char* kRecallMark = "recall";
 
 /// A checkpoint is none: it checks itself, and goes when its job ends.
 bool names_result(const Option& option) {
@@ -66,6 +70,7 @@ int open_lock(const fs::path& folder) {
   const fs::path path = state_folder(folder) / "lock";
   std::error_code reported_by_open;
   fs::create_directories(state_folder(folder), reported_by_open);
+  if (!fs::exists(path, reported_by_open)) std::ofstream(state_folder(folder) / kRecallMark).close();
   // NFS locks only what is open for writing.
   const int descriptor = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE);
   if (descriptor >= 0) return descriptor;
@@ -76,6 +81,12 @@ int open_lock(const fs::path& folder) {
 }  // namespace
 
 fs::path state_folder(const fs::path& folder) { return folder / ".tgc-batch"; }
+
+bool predates_recall(const fs::path& folder) {
+  std::error_code absent;
+  return fs::exists(state_folder(folder) / "lock", absent) &&
+         !fs::exists(state_folder(folder) / kRecallMark, absent);
+}
 
 FolderLock::FolderLock(const fs::path& folder, Call& call) : descriptor_(open_lock(folder)) {
   if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {

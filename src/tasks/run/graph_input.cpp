@@ -9,6 +9,15 @@
 #include "tgc/graph_file.hpp"
 
 namespace tgc::tasks {
+namespace {
+
+/// The choice of `--search auto` on a CPU in release be8d429.
+bool was_searched_exactly(const Points& points, std::int32_t k) {
+  const auto dimensions = static_cast<double>(points.dimensions());
+  return points.size() * (dimensions + 12) <= 1000 * (2.0 * k + 76) * (dimensions + 300);
+}
+
+}  // namespace
 
 void declare_device(Options& options, DeviceKind& device) {
   options.choice("--device", device, {"auto", "cpu", "cuda"},
@@ -31,11 +40,23 @@ void declare_points(Options& options, PointOptions& points) {
       .choice("--search", points.search, {"auto", "exact", "approximate"},
               "How neighbours are found")
       .only_for("format", {"points"});
+  options
+      .add("--recall", &points.recall,
+           "The share of the true neighbours that an approximate search must find")
+      .at_most(1)
+      .only_for("format", {"points"});
   options.choice("--weights", points.weights, {"gaussian", "unit"}, "The edges' weights")
       .only_for("format", {"points", "neighbours"});
 }
 
 void check_points(Options& options) {
+  const bool never_approximate =
+      options["rbf"].is_given() || options["search"].given().spelling() == "exact";
+  if (never_approximate && options["recall"].is_given()) {
+    throw UsageError(fmt::format("{} applies only to an approximate search for neighbours",
+                                 options["recall"].name));
+  }
+  if (never_approximate) options["recall"].leave_unused();
   if (!options["rbf"].is_given()) return;
   for (const char* key : {"knn", "search", "weights"}) {
     options[key].leave_unused();
@@ -178,9 +199,14 @@ NamedGraph GraphInput::from_points(Call& call, const NamedPoints& input) {
   const double start = call.elapsed();
   points_.control.time_limit = std::max(call.seconds_left(), 0.0);
   points_.control.progress = [&call](const Progress& progress) { call.listener().hear(progress); };
+  PointOptions options = points_;
+  if (released_search_ && options.search == Search::kAuto &&
+      !call.options().find("recall")->is_given() && was_searched_exactly(input.points, options.k)) {
+    options.search = Search::kExact;
+  }
   PointGraph made;
   try {
-    made = graph_from_points(input.points, points_);
+    made = graph_from_points(input.points, options);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", graph_.path, error.what()));
   }

@@ -15,6 +15,9 @@ class GraphInput {
 
   [[nodiscard]] const Readings& log() const { return log_; }
 
+  /// Unless a search or a recall is given, points stay exact wherever release be8d429 had them so.
+  void keep_released_search() { released_search_ = true; }
+
   /// Sets `call.input`, passes on its warnings and puts its counts in the report. A search for
   /// neighbours runs on `device`. Throws ResourceError at once if that is a GPU and there is none.
   void read(Call& call, DeviceKind device = DeviceKind::kAuto);
@@ -30,6 +33,7 @@ class GraphInput {
   TableFlags table_;
   ReadOptions reading_;
   bool points_guessed_ = false;  ///< From nothing but the ending `.npy`.
+  bool released_search_ = false;
   Readings log_;
   PointOptions points_;
 };

@@ -31,6 +31,7 @@ class DeviceTask : public Definition {
   virtual void check_own() {}
 
   void read_graph(Call& call) { graph_.read(call, device_); }
+  void keep_released_search() { graph_.keep_released_search(); }
   [[nodiscard]] DeviceKind device_kind() const { return device_; }
   /// Binds the graph to its device, and says which `auto` chose and why.
   [[nodiscard]] virtual PreparedGraph prepare(Call& call) const;

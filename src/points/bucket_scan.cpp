@@ -1,0 +1,130 @@
+#include "src/points/bucket_scan.hpp"
+
+#include "src/base/graph/device_arrays.hpp"
+#include "src/points/costs.hpp"
+
+namespace tgc::knn {
+namespace {
+
+/// Rows go to the device in pieces of this size, so that the host never holds a copy of them all.
+constexpr Offset kPieceBytes = Offset{32} << 20;
+
+/// The starts of the same buckets, each padded to whole groups.
+std::vector<Offset> padded_starts(std::span<const Offset> starts) {
+  std::vector<Offset> padded(starts.size());
+  for (std::size_t at = 1; at < starts.size(); ++at) {
+    const Offset groups = (starts[at] - starts[at - 1] + kBucketGroup - 1) / kBucketGroup;
+    padded[at] = padded[at - 1] + groups * kBucketGroup;
+  }
+  return padded;
+}
+
+}  // namespace
+
+BucketScanner::BucketScanner(Device& device, const Request& request)
+    : device_(device),
+      narrowing_(middle_of(request.points), request.largest()),
+      screen_(device.screen(0)) {}
+
+StoredRows BucketScanner::load(const Space& space, std::span<const Node> chosen,
+                               const Request& step) const {
+  const Offset width = space.width();
+  const Offset count = std::ssize(chosen);
+  StoredRows rows{{device_, count * width}, space.dimensions()};
+  const Offset piece = kPieceBytes / (width * Offset{sizeof(float)}) + 1;
+  for (Offset first = 0; first < count; first += piece) {
+    const Offset size = std::min(piece, count - first);
+    const auto fill = [&](void* host) {
+#pragma omp parallel if (size * width > 100'000)
+      {
+        std::vector<double> row(width);
+#pragma omp for
+        for (Offset at = 0; at < size; ++at) {
+          space.read(chosen[first + at], row);
+          narrowing_.apply(row, static_cast<float*>(host) + at * width);
+        }
+      }
+    };
+    device_.write(rows.values.view().data + first * width, size * width * sizeof(float), fill);
+    step.pause(static_cast<double>(first + size) / static_cast<double>(count));
+  }
+  return rows;
+}
+
+Grouped BucketScanner::group(Buffer<std::uint32_t> keys, Buffer<Node> numbers,
+                             Offset buckets) const {
+  device_.sort_by_key(keys, numbers);
+  Buffer<Offset> starts(device_, buckets + 1);
+  run_each(device_, starts.size(), FindKeyStarts{keys, starts});
+  return {std::move(numbers), starts.download()};
+}
+
+Grouped BucketScanner::one_group(Offset count) const {
+  return {progression(device_, count, 0, 1), {0, count}};
+}
+
+StoredBuckets BucketScanner::code(FloatRows rows, RowOrder order, const Grouped& members,
+                                  FloatRows centres) const {
+  const std::vector<Offset> first_slot = padded_starts(members.starts);
+  const Offset slots = first_slot.back();
+  StoredBuckets made{centres,          first_slot,       {device_, first_slot},
+                     {device_, slots * rows.pairs()},    {device_, slots},
+                     {device_, slots}, {device_, slots}};
+  const Buffer<Offset> first_member(device_, members.starts);
+  run_each(device_, slots,
+           CodeMembers{rows, centres, greatest_code(rows.dimensions), made.first_slot, first_member,
+                       members.numbers, order == RowOrder::kByBucket, made.codes, made.steps,
+                       made.norms, made.points},
+           2 * rows.dimensions + kUsualEffort);
+  return made;
+}
+
+StoredLists BucketScanner::empty_lists(Offset count, Offset width, float ratio) const {
+  StoredLists lists{{device_, count * (width + 1)}, {}};
+  lists.view = {lists.words, width, ratio};
+  run_each(device_, lists.words.size(), ClearShortlists{lists.view}, 1);
+  return lists;
+}
+
+void BucketScanner::scan(const StoredBuckets& buckets, FloatRows queries, const Grouped& visitors,
+                         Shortlists lists, const Request& step) const {
+  const Offset count = buckets.centres.count();
+  const auto slots_of = [&](Offset bucket) {
+    return buckets.host_first_slot[bucket + 1] - buckets.host_first_slot[bucket];
+  };
+  // A bucket that is empty, or whose points are not on the device just now, has no tasks.
+  std::vector<Offset> first_task(count + 1);
+  double pairs = 0;
+  for (Offset bucket = 0; bucket < count; ++bucket) {
+    const Offset visits = visitors.starts[bucket + 1] - visitors.starts[bucket];
+    const Offset tasks = slots_of(bucket) == 0 ? 0 : (visits + kTaskVisitors - 1) / kTaskVisitors;
+    first_task[bucket + 1] = first_task[bucket] + tasks;
+    pairs += 1.0 * tasks * kTaskVisitors * slots_of(bucket);
+  }
+  const Buffer<Offset> task_starts(device_, first_task);
+  const Buffer<Offset> visitor_starts(device_, visitors.starts);
+  const BucketScan work{{buckets.centres, greatest_code(queries.dimensions), buckets.first_slot,
+                         buckets.codes, buckets.steps, buckets.norms, buckets.points},
+                        queries,
+                        visitors.numbers,
+                        visitor_starts,
+                        task_starts,
+                        lists};
+
+  const Costs costs(device_, step);
+  const double run_pairs = costs.between_pauses() / costs.scanned_pair(lists.width);
+  double done = 0;
+  for (Offset first = 0, bucket = 0; first < first_task.back();) {
+    Offset last = first;
+    for (const double goal = done + run_pairs;
+         last < first_task.back() && (done < goal || last - first < costs.tasks_at_once());
+         ++last) {
+      while (first_task[bucket + 1] <= last) ++bucket;
+      done += 1.0 * kTaskVisitors * slots_of(bucket);
+    }
+    screen_->scan(work, std::exchange(first, last), last);
+    step.pause(done / pairs);
+  }
+}
+
+}  // namespace tgc::knn

@@ -1,0 +1,55 @@
+// What the steps of a dense search cost. Only counts enter, so every CPU decides alike, and so does
+// every GPU.
+#pragma once
+
+#include "kernels/device/device.hpp"
+#include "src/points/request.hpp"
+
+namespace tgc::knn {
+
+/// In nanoseconds of one core, or of a whole GPU. A core's are fitted to runs from 2 to 784
+/// dimensions. A GPU's follow from an H100's nominal rates, and have not been measured.
+class Costs {
+ public:
+  Costs(const Device& device, const Request& request)
+      : on_gpu_(device.info().kind == "cuda"),
+        mutual_(request.mutual()),
+        points_(request.points.size()),
+        queries_(request.queries.size()),
+        dimensions_(static_cast<double>(request.points.dimensions())) {}
+
+  /// The exact search of some of the queries.
+  [[nodiscard]] double exact(double queries) const {
+    if (on_gpu_) return queries * points_ * 5e-5 * (dimensions_ + 100);
+    const bool halved = mutual_ && queries == queries_;
+    return queries * points_ * (halved ? 0.008 : 0.016) * (dimensions_ + 12);
+  }
+
+  /// A query and a point of a bucket. Longer lists take in more of the points.
+  [[nodiscard]] double scanned_pair(Offset width) const {
+    return (on_gpu_ ? 1.5e-4 : 0.009) * (dimensions_ + 12 + static_cast<double>(width) / 4);
+  }
+
+  /// Listing a query's visit to a bucket, and coding the query for it.
+  [[nodiscard]] double visit() const { return on_gpu_ ? 1 : 200 + 0.5 * dimensions_; }
+
+  /// Loading, coding and sorting a point.
+  [[nodiscard]] double indexed_point() const { return (on_gpu_ ? 0.1 : 4) * (dimensions_ + 100); }
+
+  /// The work between two looks at the run's limits.
+  [[nodiscard]] double between_pauses() const {
+    return 5 * Pacer::kStride * (on_gpu_ ? 1 : threads());
+  }
+
+  /// The fewest tasks that keep the device busy.
+  [[nodiscard]] Offset tasks_at_once() const { return on_gpu_ ? 2048 : Offset{4} * threads(); }
+
+ private:
+  bool on_gpu_;
+  bool mutual_;
+  double points_;
+  double queries_;
+  double dimensions_;
+};
+
+}  // namespace tgc::knn
