@@ -9,6 +9,7 @@
 #include "kernels/cpu/pack_cell.hpp"
 #include "kernels/cpu/point_loops.hpp"
 #include "kernels/device/buckets.hpp"
+#include "kernels/ops/arithmetic.hpp"
 
 namespace tgc::cpu {
 namespace {
@@ -51,6 +52,9 @@ TGC_PORTABLE std::uint32_t bits_up_to(Reals values, float limit) {
 #endif
 }
 
+/// A block of visitors is multiplied with a whole stretch of the bucket before any list is touched.
+/// The least distance in each lane then shows how near a candidate must be, which spares the lists
+/// most of the candidates that would only pass through them.
 class ScanTask {
  public:
   ScanTask(const BucketScan& scan, Offset index, std::int16_t* room)
@@ -58,16 +62,24 @@ class ScanTask {
 
   void run() {
     const Offset count = task_.visitors.size;
-    for (Offset row = 0; row < kAhead && row < count; ++row) fetch(row);
-    for (Offset row = 0; row < count; ++row) {
-      if (row + kAhead < count) fetch(row + kAhead);
-      code_visitor(row);
-    }
-    for (Offset slot = task_.first_slot; slot < task_.last_slot; slot += kBlockPacks * kWords) {
-      Offset row = 0;
-      for (; row + kBlockRows <= count; row += kBlockRows) offer_block<kBlockRows>(row, slot);
-      for (; row + 2 <= count; row += 2) offer_block<2>(row, slot);
-      if (row < count) offer_block<1>(row, slot);
+    const Offset cached = kStretchBytes / (scan_.queries.pairs() * Offset{sizeof(CodePair)});
+    const Offset stretch = lesser(cached / kBucketGroup * kBucketGroup + kBucketGroup, kMostStretch);
+    for (Offset row = 0; row < lesser(Offset{kBlockRows}, count); ++row) fetch(row);
+    for (Offset first = task_.first_slot; first < task_.last_slot; first += stretch) {
+      const Offset slots = lesser(stretch, task_.last_slot - first);
+      for (Offset row = 0; row < count; row += kBlockRows) {
+        const Offset end = lesser(row + kBlockRows, count);
+        for (Offset at = row; first == task_.first_slot && at < end; ++at) {
+          if (at + kBlockRows < count) fetch(at + kBlockRows);
+          code_visitor(at);
+        }
+        if (end - row == kBlockRows) {
+          offer_stretch<kBlockRows>(row, first, slots);
+          continue;
+        }
+        for (Offset at = row; at + 2 <= end; at += 2) offer_stretch<2>(at, first, slots);
+        if (end % 2 == 1) offer_stretch<1>(end - 1, first, slots);
+      }
     }
   }
 
@@ -75,22 +87,24 @@ class ScanTask {
   // The sums of a block take half of the registers.
   static constexpr int kBlockRows = TGC_SIMD_BYTES == 64 ? 8 : 4;
   static constexpr int kBlockPacks = 2;
-  /// Visitors lie anywhere in memory, so they are fetched this many turns early.
-  static constexpr Offset kAhead = 4;
+  static constexpr int kGroupPacks = kBucketGroup / kWords;
+  // A stretch's codes stay in the second cache, and a block's distances in the first.
+  static constexpr Offset kStretchBytes = Offset{256} << 10;
+  static constexpr Offset kMostStretch = 768;
 
   [[nodiscard]] const float* visitor(Offset row) const {
     return scan_.queries.values.data + task_.visitors.data[row] * scan_.queries.width;
   }
 
-  /// The processor itself fetches the rest of a long row.
+  /// Visitors lie anywhere in memory. The processor itself fetches the rest of a long row.
   void fetch(Offset row) const {
     constexpr Offset kMostFloats = 256;
     for (Offset at = 0; at < scan_.queries.width && at < kMostFloats; at += 16) {
       __builtin_prefetch(visitor(row) + at);
     }
     const Candidate* list = scan_.lists.words.data + scan_.lists.header(task_.visitors.data[row]);
-    __builtin_prefetch(list, 1);
-    __builtin_prefetch(list + 8, 1);
+    __builtin_prefetch(list);
+    __builtin_prefetch(list + lesser(scan_.lists.width, Offset{8}));
   }
 
   void code_visitor(Offset row) {
@@ -120,65 +134,125 @@ class ScanTask {
     for (int at = 0; at < kWords; ++at) sum += squares[at];
     steps_[row] = scale.step;
     norms_[row] = scale.norm(sum);
-    limits_[row] = scan_.lists.limit<PlainMemory>(task_.visitors.data[row]);
   }
 
   template <int kRows>
-  TGC_PORTABLE void offer_block(Offset row, Offset slot) {
+  [[gnu::noinline]] void offer_stretch(Offset row, Offset first, Offset slots) {
+    for (int i = 0; i < kRows; ++i) {
+      for (Reals& least : least_[i]) least = Reals{} + HUGE_VALF;
+    }
+    for (Offset at = 0; at < slots; at += Offset{kBlockPacks} * kWords) {
+      measure_block<kRows>(row, first + at, at / kWords);
+    }
+    for (int i = 0; i < kRows; ++i) offer_row(task_.visitors.data[row + i], i, first, slots);
+  }
+
+  /// Sets the distances of a block from `pack` on.
+  template <int kRows>
+  TGC_PORTABLE void measure_block(Offset row, Offset slot, std::size_t pack) {
     const CodedBuckets& buckets = scan_.buckets;
     const Offset pairs = scan_.queries.pairs();
     const Offset width = scan_.queries.width;
-    const CodePair* across =
-        buckets.codes.data + slot / kBucketGroup * kBucketGroup * pairs + slot % kBucketGroup;
+    const Offset within = slot & (kBucketGroup - 1);
+    const CodePair* across = buckets.codes.data + (slot - within) * pairs + within;
     const std::int16_t* down = codes_ + row * width;
-    Words sums[kRows][kBlockPacks]{};
-    for (Offset pair = 0; pair < pairs; ++pair, across += kBucketGroup) {
+    Words sums[kRows][kBlockPacks];
+    const auto add_pair = [&](Offset pair, bool first) __attribute__((always_inline)) {
       TGC_UNROLL(8)
       for (int i = 0; i < kRows; ++i) {
         CodePair factor = 0;
         std::memcpy(&factor, down + i * width + 2 * pair, sizeof factor);
         TGC_UNROLL(2)
         for (Offset j = 0; j < kBlockPacks; ++j) {
-          sums[i][j] += multiply_pairs(factor + Words{}, load_pack(across + j * kWords));
+          const Words term =
+              multiply_pairs(factor + Words{}, load_pack(across + pair * kBucketGroup + j * kWords));
+          sums[i][j] = first ? term : sums[i][j] + term;
         }
       }
-    }
+    };
+    add_pair(0, true);
+    for (Offset pair = 1; pair < pairs; ++pair) add_pair(pair, false);
 
-    Reals distances[kRows][kBlockPacks];
-    std::uint32_t wanted[kRows];
-    std::uint32_t busy = 0;
-    TGC_UNROLL(8)
-    for (int i = 0; i < kRows; ++i) {
-      wanted[i] = 0;
-      TGC_UNROLL(2)
-      for (Offset j = 0; j < kBlockPacks; ++j) {
-        distances[i][j] = coded_distance(norms_[row + i], steps_[row + i],
-                                         load_pack(buckets.norms.data + slot + j * kWords),
-                                         load_pack(buckets.steps.data + slot + j * kWords),
-                                         __builtin_convertvector(sums[i][j], Reals));
-        wanted[i] |= bits_up_to(distances[i][j], limits_[row + i]) << (j * kWords);
+    TGC_UNROLL(2)
+    for (Offset j = 0; j < kBlockPacks; ++j) {
+      const Reals norms = load_pack(buckets.norms.data + slot + j * kWords);
+      const Reals steps = load_pack(buckets.steps.data + slot + j * kWords);
+      TGC_UNROLL(8)
+      for (int i = 0; i < kRows; ++i) {
+        const Reals distances = coded_distance(norms_[row + i], steps_[row + i], norms, steps,
+                                               __builtin_convertvector(sums[i][j], Reals));
+        distances_[i][pack + j] = distances;
+        Reals& least = least_[i][pack % kGroupPacks + j];
+        least = lesser(least, distances);
       }
-      busy |= std::uint32_t{wanted[i] != 0} << i;
-    }
-    for (; busy != 0; busy &= busy - 1) {
-      const int i = __builtin_ctz(busy);
-      offer(row + i, slot, wanted[i], reinterpret_cast<const float*>(distances[i]));
     }
   }
 
-  [[gnu::noinline]] void offer(Offset row, Offset slot, std::uint32_t wanted,
-                               const float* distances) {
-    limits_[row] =
-        scan_.lists.offer<PlainMemory>(task_.visitors.data[row], wanted, distances,
-                                       scan_.buckets.points.part(slot, Offset{kBlockPacks} * kWords));
+  TGC_PORTABLE static std::uint32_t group_bits_up_to(const Reals* group, float limit) {
+    std::uint32_t bits = 0;
+    TGC_UNROLL(8)
+    for (int j = 0; j < kGroupPacks; ++j) bits |= bits_up_to(group[j], limit) << (j * kWords);
+    return bits;
+  }
+
+  /// What the list's limit will be at most, once it has been offered the least of each lane.
+  [[nodiscard]] float limit_after(const Reals* least) const {
+    Words nearer[kGroupPacks]{};
+    const auto* lanes = reinterpret_cast<const float*>(least);
+    for (int lane = 0; lane < kBucketGroup; ++lane) {
+      TGC_UNROLL(8)
+      for (int j = 0; j < kGroupPacks; ++j) nearer[j] -= lanes[lane] < least[j];
+    }
+    const auto width = static_cast<std::int32_t>(scan_.lists.width);
+    Reals nearest = Reals{} + HUGE_VALF;
+    Reals last{};
+    for (int j = 0; j < kGroupPacks; ++j) {
+      nearest = lesser(nearest, least[j]);
+      const Reals kept = nearer[j] < width ? least[j] : Reals{};
+      last = kept > last ? kept : last;
+    }
+    // Magnitudes order as their bits do, and a negative distance counts as 0.
+    const auto nearest_bits = Words(nearest);
+    const auto last_bits = Words(last);
+    std::int32_t low = nearest_bits[0];
+    std::int32_t high = 0;
+    for (int at = 0; at < kWords; ++at) low = lesser(low, nearest_bits[at]);
+    for (int at = 0; at < kWords; ++at) high = greater(high, last_bits[at]);
+    const float filled = width <= kBucketGroup ? __builtin_bit_cast(float, high) : HUGE_VALF;
+    const float scaled = scan_.lists.ratio * __builtin_bit_cast(float, greater(low, 0));
+    return scaled < filled ? scaled : filled;
+  }
+
+  void offer_row(Offset query, int row, Offset first, Offset slots) {
+    constexpr int kLanesWorthRanking = 4;
+    float limit = scan_.lists.limit<PlainMemory>(query);
+    const std::uint32_t lanes = group_bits_up_to(least_[row], limit);
+    if (lanes == 0) return;
+    if (__builtin_popcount(lanes) >= kLanesWorthRanking) {
+      limit = lesser(limit, limit_after(least_[row]));
+    }
+    std::uint32_t wanted[kMostStretch / kBucketGroup];
+    std::uint32_t busy = 0;
+    for (Offset group = 0; group < slots / kBucketGroup; ++group) {
+      wanted[group] = group_bits_up_to(&distances_[row][group * kGroupPacks], limit);
+      busy |= std::uint32_t{wanted[group] != 0} << group;
+    }
+    for (; busy != 0; busy &= busy - 1) {
+      const Offset group = __builtin_ctz(busy);
+      static_cast<void>(scan_.lists.offer<PlainMemory>(
+          query, wanted[group],
+          reinterpret_cast<const float*>(&distances_[row][group * kGroupPacks]),
+          scan_.buckets.points.part(first + group * kBucketGroup, kBucketGroup)));
+    }
   }
 
   const BucketScan& scan_;
   BucketScan::Task task_;
   std::int16_t* codes_;
-  float steps_[kTaskVisitors]{};
-  float norms_[kTaskVisitors]{};
-  float limits_[kTaskVisitors]{};
+  float steps_[kTaskVisitors];
+  float norms_[kTaskVisitors];
+  Reals least_[kBlockRows][kGroupPacks];  ///< In each lane of a group.
+  Reals distances_[kBlockRows][kMostStretch / kWords];
 };
 
 }  // namespace

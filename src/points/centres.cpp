@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "src/base/graph/device_arrays.hpp"
+#include "src/base/graph/parts.hpp"
 
 namespace tgc::knn {
 namespace {
@@ -20,6 +21,11 @@ constexpr int kLloydSteps = 4;
 
 /// Of the rows that are loaded only to find their homes.
 constexpr Offset kMostHomingBytes = Offset{256} << 20;
+
+// As shares of a centre's squared distance from its origin: another centre that is nearer than the
+// first is blurred with it by rounding, and those within the second join its district.
+constexpr double kBlurredShare = 0x1p-18;
+constexpr double kDistrictShare = 0x1p-8;
 
 Node trained_points(const Request& request) {
   return static_cast<Node>(
@@ -50,7 +56,7 @@ Centres::Centres(const BucketScanner& scanner, const Request& request) : scanner
                        request.part(0, 0));
   origin_ = {zeros<float>(device, points.width()), points.dimensions()};
   for (int step = 0;; ++step) {
-    code_centres();
+    code_centres(request.part(0, 0));
     const Grouped members =
         visits(rows.view(), {}, request.part(step, step + 1, kLloydSteps + 1)).home;
     if (step == kLloydSteps) {
@@ -66,13 +72,58 @@ Centres::Centres(const BucketScanner& scanner, const Request& request) : scanner
   }
 }
 
-void Centres::code_centres() {
-  coded_ = scanner_.code(view(), RowOrder::kByNumber, scanner_.one_group(count()), origin_.view());
+void Centres::code_centres(const Request& step) {
+  districts_.clear();
+  std::vector<float> values = rows_.values.download();
+  values.resize(values.size() + origin_.values.size());
+  add_districts(every_node(static_cast<Node>(count())), count(), values, step);
+}
+
+void Centres::add_districts(std::vector<Node> centres, Offset origin, std::span<const float> values,
+                            const Request& step) {
+  const Offset width = view().width;
+  FloatRows origin_row = origin_.view();
+  if (origin < count()) origin_row.values = view().values.part(origin * width, width);
+  const auto listed = [&] {
+    return Grouped{{scanner_.device(), centres}, {0, std::ssize(centres)}};
+  };
+  const auto coded = [&] {
+    return scanner_.code(view(), RowOrder::kByNumber, listed(), origin_row);
+  };
+  const auto squared = [&](Offset one, Offset other) {
+    double sum = 0;
+    for (Offset at = 0; at < width; ++at) {
+      const double gap = values[one * width + at] - values[other * width + at];
+      sum += gap * gap;
+    }
+    return sum;
+  };
+
+  // The limit of a centre's list of two is the distance to the nearest of the others.
+  const StoredLists lists = scanner_.empty_lists(count(), 2);
+  scanner_.scan(coded(), view(), listed(), lists.view, step);
+  const std::vector<Candidate> words = lists.words.download();
+  const auto blurred = [&](Node centre) {
+    return bound_of(words[lists.view.header(centre)]) < kBlurredShare * squared(centre, origin);
+  };
+  for (auto found = std::ranges::find_if(centres, blurred); found != centres.end();
+       found = std::ranges::find_if(centres, blurred)) {
+    const Node seed = *found;
+    const double reach = kDistrictShare * squared(seed, origin);
+    const auto taken = std::ranges::stable_partition(
+        centres, [&](Node centre) { return squared(centre, seed) > reach; });
+    add_districts({taken.begin(), taken.end()}, seed, values, step);
+    centres.erase(taken.begin(), taken.end());
+  }
+  if (!centres.empty()) districts_.push_back(coded());
 }
 
 StoredLists Centres::near(FloatRows rows, Probes probes, const Request& step) const {
   StoredLists lists = scanner_.empty_lists(rows.count(), probes.count, probes.ratio);
-  scanner_.scan(coded_, rows, scanner_.one_group(rows.count()), lists.view, step);
+  const Grouped everyone = scanner_.one_group(rows.count());
+  for (Offset at = 0; at < districts(); ++at) {
+    scanner_.scan(districts_[at], rows, everyone, lists.view, step.part(at, at + 1, districts()));
+  }
   return lists;
 }
 

@@ -33,6 +33,8 @@ class Centres {
   [[nodiscard]] Offset count() const { return rows_.count(); }
   [[nodiscard]] FloatRows view() const { return rows_.view(); }
 
+  [[nodiscard]] Offset districts() const { return std::ssize(districts_); }
+
   /// About how many points each bucket has.
   [[nodiscard]] std::span<const double> sizes() const { return sizes_; }
 
@@ -47,12 +49,18 @@ class Centres {
                                         const Request& step) const;
 
  private:
-  void code_centres();
+  void code_centres(const Request& step);
+  /// For centres that lie around the row `origin` of `values`, which holds all the centres and then
+  /// a row of zeros.
+  void add_districts(std::vector<Node> centres, Offset origin, std::span<const float> values,
+                     const Request& step);
 
   const BucketScanner& scanner_;
   StoredRows rows_;
   StoredRows origin_;
-  StoredBuckets coded_;  ///< All the centres, as one bucket around the origin.
+  /// The centres, in buckets that every query visits. There is only one, unless some centres lie so
+  /// close together that only codes from a nearer origin can tell them apart.
+  std::vector<StoredBuckets> districts_;
   std::vector<double> sizes_;
 };
 
