@@ -138,7 +138,8 @@ def search_with_faiss(points: Floats, truth: Truth, recall: float) -> Row:
     few = points[:SUBSAMPLE]
     their_truth = Truth(few)
     ranked = sorted(
-        recipes(points.shape[1]), key=lambda one: FaissSearch(one, few, their_truth, recall).estimate
+        recipes(points.shape[1]),
+        key=lambda one: FaissSearch(one, few, their_truth, recall).estimate,
     )
     # The order may change with the size, so the first few are all built in full.
     finalists = (FaissSearch(recipe, points, truth, recall) for recipe in ranked[:3])

@@ -72,6 +72,9 @@ class Points {
   /// Sets the first `dimensions()` numbers of `coordinates`.
   void read(Node point, std::span<double> coordinates) const;
 
+  /// A hint that the point will soon be read.
+  void prefetch(Node point) const;
+
  private:
   const void* data_ = nullptr;
   Layout layout_;

@@ -37,6 +37,19 @@ TGC_PORTABLE Words multiply_pairs(Words a, Words b) {
 #endif
 }
 
+/// `sums` plus those. With `kFused` it is one instruction, which the first processors with AVX-512
+/// lack, so the compiler must not be told of it.
+template <bool kFused>
+TGC_PORTABLE Words add_products(Words sums, Words a, Words b) {
+#if TGC_SIMD_BYTES == 64
+  if constexpr (kFused) {
+    asm("vpdpwssd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b));
+    return sums;
+  }
+#endif
+  return sums + multiply_pairs(a, b);
+}
+
 /// A bit for each element that is at most `limit`.
 TGC_PORTABLE std::uint32_t bits_up_to(Reals values, float limit) {
 #if TGC_SIMD_BYTES == 64
@@ -55,6 +68,7 @@ TGC_PORTABLE std::uint32_t bits_up_to(Reals values, float limit) {
 /// A block of visitors is multiplied with a whole stretch of the bucket before any list is touched.
 /// The least distance in each lane then shows how near a candidate must be, which spares the lists
 /// most of the candidates that would only pass through them.
+template <bool kFused>
 class ScanTask {
  public:
   ScanTask(const BucketScan& scan, Offset index, std::int16_t* room)
@@ -63,7 +77,8 @@ class ScanTask {
   void run() {
     const Offset count = task_.visitors.size;
     const Offset cached = kStretchBytes / (scan_.queries.pairs() * Offset{sizeof(CodePair)});
-    const Offset stretch = lesser(cached / kBucketGroup * kBucketGroup + kBucketGroup, kMostStretch);
+    const Offset stretch =
+        lesser(cached / kBucketGroup * kBucketGroup + kBucketGroup, kMostStretch);
     for (Offset row = 0; row < lesser(Offset{kBlockRows}, count); ++row) fetch(row);
     for (Offset first = task_.first_slot; first < task_.last_slot; first += stretch) {
       const Offset slots = lesser(stretch, task_.last_slot - first);
@@ -97,7 +112,8 @@ class ScanTask {
   }
 
   /// Visitors lie anywhere in memory. The processor itself fetches the rest of a long row.
-  void fetch(Offset row) const {
+  /// It must be inlined: GCC drops a call that does nothing but prefetch.
+  TGC_PORTABLE void fetch(Offset row) const {
     constexpr Offset kMostFloats = 256;
     for (Offset at = 0; at < scan_.queries.width && at < kMostFloats; at += 16) {
       __builtin_prefetch(visitor(row) + at);
@@ -164,9 +180,9 @@ class ScanTask {
         std::memcpy(&factor, down + i * width + 2 * pair, sizeof factor);
         TGC_UNROLL(2)
         for (Offset j = 0; j < kBlockPacks; ++j) {
-          const Words term =
-              multiply_pairs(factor + Words{}, load_pack(across + pair * kBucketGroup + j * kWords));
-          sums[i][j] = first ? term : sums[i][j] + term;
+          const Words codes = load_pack(across + pair * kBucketGroup + j * kWords);
+          sums[i][j] = first ? multiply_pairs(factor + Words{}, codes)
+                             : add_products<kFused>(sums[i][j], factor + Words{}, codes);
         }
       }
     };
@@ -259,7 +275,13 @@ class ScanTask {
 
 template <int kBytes>
 void scan_task(const BucketScan& scan, Offset task, std::int16_t* room) {
-  ScanTask(scan, task, room).run();
+#if TGC_SIMD_BYTES == 64
+  if (__builtin_cpu_supports("avx512vnni")) {
+    ScanTask<true>(scan, task, room).run();
+    return;
+  }
+#endif
+  ScanTask<false>(scan, task, room).run();
 }
 
 template void scan_task<TGC_SIMD_BYTES>(const BucketScan& scan, Offset task, std::int16_t* room);

@@ -101,8 +101,8 @@ struct CodedBuckets {
 };
 
 /// Each query's least candidates so far, as a heap of `width` behind a header. The header holds the
-/// greatest distance that is still of use, and a lock, since a query may be in several tasks at once.
-/// The candidates within that distance do not depend on the order in which they came.
+/// greatest distance that is still of use, and a lock, since a query may be in several tasks at
+/// once. The candidates within that distance do not depend on the order in which they came.
 struct Shortlists {
   static constexpr Candidate kFirstHeader = 0x7F7FFFFF'00000000;  // The greatest finite float.
 

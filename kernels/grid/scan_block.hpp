@@ -12,8 +12,8 @@ inline constexpr int kScanThreads = 256;
 inline constexpr int kScanColumns = 4 * kBucketGroup;
 inline constexpr int kScanDepth = 16;
 
-/// A thread's part of a tile: 4 visitors by two runs of 4 slots. Three wide loads from shared memory
-/// then serve 32 multiplications.
+/// A thread's part of a tile: 4 visitors by two runs of 4 slots. Three wide loads from shared
+/// memory then serve 32 multiplications.
 struct ScanSums {
   std::int32_t of[4][8];
 };

@@ -128,6 +128,16 @@ void Points::read(Node point, std::span<double> coordinates) const {
   });
 }
 
+void Points::prefetch(Node point) const {
+  // The processor itself fetches the rest of a long row.
+  constexpr std::int64_t kMostBytes = 512;
+  constexpr std::int64_t kLine = 64;
+  if (sparse_ || layout_.column_stride != layout_.element.bytes) return;
+  const char* row = static_cast<const char*>(data_) + point * layout_.row_stride;
+  const std::int64_t bytes = std::min(layout_.columns * layout_.element.bytes, kMostBytes);
+  for (std::int64_t at = 0; at < bytes; at += kLine) __builtin_prefetch(row + at);
+}
+
 double check_points(const Points& points, Metric metric, std::string_view subject) {
   const SparseRows* sparse = points.sparse();
   const Offset numbers = sparse ? sparse->starts.back() : points.size() * points.dimensions();

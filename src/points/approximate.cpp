@@ -39,7 +39,7 @@ Node sample_size(const Request& request, double recall) {
 /// Finding each point's bucket. A point that is also a query does so on its own way.
 double sorting_cost(const Costs& costs, const Request& request) {
   const auto centres = static_cast<double>(request.mutual() ? 0 : Centres::count_for(request));
-  return request.points.size() * (costs.indexed_point() + centres * costs.scanned_pair(1));
+  return request.points.size() * (costs.indexed_point() + centres * costs.scanned_pair());
 }
 
 /// Leaves to the exact search the lists that the buckets could not fill.
@@ -77,9 +77,9 @@ bool approximation_pays(const Device& device, const Request& request, double rec
   const auto centres = static_cast<double>(Centres::count_for(request));
   const double scanned = centres + kUsualVisits * request.points.size() / centres;
   const double cost = costs.exact(sample_size(request, recall)) +
-                      Centres::training_pairs(request) * costs.scanned_pair(1) +
+                      Centres::training_pairs(request) * costs.scanned_pair() +
                       sorting_cost(costs, request) +
-                      queries * scanned * costs.scanned_pair(request.k);
+                      queries * (scanned * costs.scanned_pair() + request.k * costs.listed());
   return costs.exact(queries) > std::max(kCostWorthSaving, kLeastGain * cost);
 }
 

@@ -19,8 +19,8 @@ struct Approximation {
 };
 
 /// Searches with more effort until the sample's recall is at least `recall`, which is under 1. It
-/// returns nothing if no effort reaches that, or if the exact search would be faster and it need not
-/// `persist`. It takes about `memory` bytes of the device at most, or what training the centres
+/// returns nothing if no effort reaches that, or if the exact search would be faster and it need
+/// not `persist`. It takes about `memory` bytes of the device at most, or what training the centres
 /// needs if that is more. The result depends on neither the memory nor the device.
 std::optional<Approximation> approximate_neighbours(Device& device, Offset memory,
                                                     const Request& request, double recall,

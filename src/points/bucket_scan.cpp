@@ -67,9 +67,9 @@ StoredBuckets BucketScanner::code(FloatRows rows, RowOrder order, const Grouped&
                                   FloatRows centres) const {
   const std::vector<Offset> first_slot = padded_starts(members.starts);
   const Offset slots = first_slot.back();
-  StoredBuckets made{centres,          first_slot,       {device_, first_slot},
-                     {device_, slots * rows.pairs()},    {device_, slots},
-                     {device_, slots}, {device_, slots}};
+  StoredBuckets made{
+      centres,          first_slot,       {device_, first_slot}, {device_, slots * rows.pairs()},
+      {device_, slots}, {device_, slots}, {device_, slots}};
   const Buffer<Offset> first_member(device_, members.starts);
   run_each(device_, slots,
            CodeMembers{rows, centres, greatest_code(rows.dimensions), made.first_slot, first_member,
@@ -89,17 +89,19 @@ StoredLists BucketScanner::empty_lists(Offset count, Offset width, float ratio) 
 void BucketScanner::scan(const StoredBuckets& buckets, FloatRows queries, const Grouped& visitors,
                          Shortlists lists, const Request& step) const {
   const Offset count = buckets.centres.count();
-  const auto slots_of = [&](Offset bucket) {
-    return buckets.host_first_slot[bucket + 1] - buckets.host_first_slot[bucket];
-  };
-  // A bucket that is empty, or whose points are not on the device just now, has no tasks.
+  const Costs costs(device_, step);
   std::vector<Offset> first_task(count + 1);
-  double pairs = 0;
+  std::vector<double> task_cost(count);
+  double total = 0;
   for (Offset bucket = 0; bucket < count; ++bucket) {
+    const Offset slots = buckets.host_first_slot[bucket + 1] - buckets.host_first_slot[bucket];
     const Offset visits = visitors.starts[bucket + 1] - visitors.starts[bucket];
-    const Offset tasks = slots_of(bucket) == 0 ? 0 : (visits + kTaskVisitors - 1) / kTaskVisitors;
+    // A bucket that is empty, or whose points are not on the device just now, has no tasks.
+    const Offset tasks = slots == 0 ? 0 : (visits + kTaskVisitors - 1) / kTaskVisitors;
     first_task[bucket + 1] = first_task[bucket] + tasks;
-    pairs += 1.0 * tasks * kTaskVisitors * slots_of(bucket);
+    task_cost[bucket] = kTaskVisitors * (costs.visit() + slots * costs.scanned_pair() +
+                                         std::min(slots, lists.width) * costs.listed());
+    total += tasks * task_cost[bucket];
   }
   const Buffer<Offset> task_starts(device_, first_task);
   const Buffer<Offset> visitor_starts(device_, visitors.starts);
@@ -111,19 +113,17 @@ void BucketScanner::scan(const StoredBuckets& buckets, FloatRows queries, const 
                         task_starts,
                         lists};
 
-  const Costs costs(device_, step);
-  const double run_pairs = costs.between_pauses() / costs.scanned_pair(lists.width);
   double done = 0;
   for (Offset first = 0, bucket = 0; first < first_task.back();) {
     Offset last = first;
-    for (const double goal = done + run_pairs;
+    for (const double goal = done + costs.between_pauses();
          last < first_task.back() && (done < goal || last - first < costs.tasks_at_once());
          ++last) {
       while (first_task[bucket + 1] <= last) ++bucket;
-      done += 1.0 * kTaskVisitors * slots_of(bucket);
+      done += task_cost[bucket];
     }
     screen_->scan(work, std::exchange(first, last), last);
-    step.pause(done / pairs);
+    step.pause(done / total);
   }
 }
 

@@ -156,7 +156,8 @@ std::vector<Node> Centres::homes(std::span<const Node> chosen, Offset memory,
   for (Offset first = 0; first < total; first += batch) {
     const Offset size = std::min(batch, total - first);
     const Request part = step.part(first, first + size, total);
-    const StoredRows rows = scanner_.load(step.points, chosen.subspan(first, size), part.part(0, 0));
+    const StoredRows rows =
+        scanner_.load(step.points, chosen.subspan(first, size), part.part(0, 0));
     const StoredLists lists = near(rows.view(), {}, part);
     lists.words.read([&](std::span<const Candidate> words) {
       for (Offset at = 0; at < size; ++at) {

@@ -25,13 +25,16 @@ class Costs {
     return queries * points_ * (halved ? 0.008 : 0.016) * (dimensions_ + 12);
   }
 
-  /// A query and a point of a bucket. Longer lists take in more of the points.
-  [[nodiscard]] double scanned_pair(Offset width) const {
-    return (on_gpu_ ? 1.5e-4 : 0.009) * (dimensions_ + 12 + static_cast<double>(width) / 4);
+  /// A query and a point of a bucket.
+  [[nodiscard]] double scanned_pair() const {
+    return (on_gpu_ ? 1.5e-4 : 0.0075) * (dimensions_ + 12);
   }
 
   /// Listing a query's visit to a bucket, and coding the query for it.
-  [[nodiscard]] double visit() const { return on_gpu_ ? 1 : 200 + 0.5 * dimensions_; }
+  [[nodiscard]] double visit() const { return on_gpu_ ? 1 : 100 + 0.4 * dimensions_; }
+
+  /// Each place in a list, which several candidates hold in turn.
+  [[nodiscard]] double listed() const { return on_gpu_ ? 1 : 60; }
 
   /// Loading, coding and sorting a point.
   [[nodiscard]] double indexed_point() const { return (on_gpu_ ? 0.1 : 4) * (dimensions_ + 100); }

@@ -32,6 +32,8 @@ EffortModel::EffortModel(const BucketScanner& scanner, const Centres& centres, c
     : costs_(scanner.device(), request),
       k_(request.k),
       centres_(centres.count()),
+      least_cost_(centres.count() * costs_.scanned_pair() + centres.districts() * costs_.visit() +
+                  k_ * costs_.listed()),
       route_stride_((std::ssize(sample.queries) + kPricedRoutes - 1) / kPricedRoutes),
       needs_(sample.truth.nodes.size()),
       routes_((std::ssize(sample.queries) + route_stride_ - 1) / route_stride_) {
@@ -71,7 +73,8 @@ void EffortModel::add_query(Offset place, std::span<Candidate> centres, std::spa
   for (Node rank = 0; rank < centres_; ++rank) {
     const Node centre = point_of(centres[rank]);
     need_of[centre] = {rank + 1, ratio_to_keep(bound_of(centres[rank]), bound_of(centres[0]))};
-    cost += costs_.visit() + (sizes[centre] + kBucketGroup / 2.0) * costs_.scanned_pair(k_);
+    cost += costs_.listed() + costs_.visit() +
+            (sizes[centre] + kBucketGroup / 2.0) * costs_.scanned_pair();
     route.ratios.push_back(need_of[centre].ratio);
     route.costs.push_back(static_cast<float>(cost));
   }
@@ -116,11 +119,11 @@ Effort EffortModel::cheapest(Offset misses) const {
 double EffortModel::cost_of(Probes probes) const {
   double sum = 0;
   for (const Route& route : routes_) {
-    const Offset within = std::ranges::upper_bound(route.ratios, probes.ratio) - route.ratios.begin();
+    const Offset within =
+        std::ranges::upper_bound(route.ratios, probes.ratio) - route.ratios.begin();
     sum += route.costs[std::min(within, probes.count) - 1];
   }
-  return sum / static_cast<double>(routes_.size()) +
-         static_cast<double>(centres_) * costs_.scanned_pair(probes.count);
+  return sum / static_cast<double>(routes_.size()) + least_cost_;
 }
 
 /// Of the mean over queries, since the misses of one query go together.

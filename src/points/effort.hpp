@@ -56,6 +56,7 @@ class EffortModel {
   Costs costs_;
   Offset k_;
   Offset centres_;
+  double least_cost_;  ///< Of a query, before any visit.
   Offset route_stride_;
   std::vector<Need> needs_;    ///< For each true neighbour.
   std::vector<Route> routes_;  ///< For some of the queries.

@@ -131,28 +131,43 @@ class BucketSearch {
     lists.words.read([&](std::span<const Candidate> words) {
       const double work = width_ * (kRankingWork + rows.dimensions);
       step.part(kScannedShare, 1).in_runs(rows.count(), work, [&](Offset first, Offset last) {
-#pragma omp parallel if ((last - first) * width_ > 10'000)
-        {
-          Ranking ranking(request_);
-#pragma omp for schedule(dynamic, 256)
-          for (Offset at = first; at < last; ++at) {
-            rank(queries[order[at]], words.subspan(lists.view.header(order[at]) + 1, width_),
-                 ranking);
-          }
-        }
+        rank(queries[0], std::span(order).subspan(first, last - first), words);
       });
     });
   }
 
-  void rank(Node query, std::span<const Candidate> list, Ranking& ranking) {
-    ranking.start(query);
-    for (const Candidate candidate : list) {
-      if (candidate != kNoCandidate) ranking.add(point_of(candidate));
-    }
-    if (const auto ranked = ranking.sorted(); std::ssize(ranked) >= request_.k) {
-      set_list(result_, query, ranked);
-    } else {
-      result_.nodes[Offset{query} * request_.k] = kNoNeighbour;
+  /// For some `rows` of the batch that starts at `first_query`.
+  void rank(Node first_query, std::span<const Node> rows, std::span<const Candidate> words) {
+    const Offset count = std::ssize(rows);
+    const auto list = [&](Offset at) {
+      return words.subspan(rows[std::min(at, count - 1)] * (width_ + 1) + 1, width_);
+    };
+#pragma omp parallel if (count * width_ > 10'000)
+    {
+      Ranking ranking(request_);
+#pragma omp for schedule(dynamic, 256)
+      for (Offset at = 0; at < count; ++at) {
+        // Lists, points and results all lie scattered, and each is fetched a turn before its use.
+        const Node query = first_query + rows[at];
+        const Offset place = Offset{query} * request_.k;
+        __builtin_prefetch(&list(at + 2).front());
+        __builtin_prefetch(&list(at + 2).back());
+        __builtin_prefetch(&result_.nodes[place]);
+        __builtin_prefetch(&result_.distances[place]);
+        __builtin_prefetch(&result_.distances[place + request_.k - 1]);
+        const std::span<const Candidate> own = list(at);
+        const std::span<const Candidate> next = list(at + 1);
+        ranking.start(query);
+        for (Offset entry = 0; entry < width_; ++entry) {
+          if (next[entry] != kNoCandidate) request_.points.prefetch(point_of(next[entry]));
+          if (own[entry] != kNoCandidate) ranking.add(point_of(own[entry]));
+        }
+        if (const auto ranked = ranking.sorted(); std::ssize(ranked) >= request_.k) {
+          set_list(result_, query, ranked);
+        } else {
+          result_.nodes[place] = kNoNeighbour;
+        }
+      }
     }
   }
 

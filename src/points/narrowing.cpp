@@ -10,7 +10,7 @@ namespace {
 constexpr int kTopExponent = 50;
 
 /// Smaller ones become 0: their products would be subnormal, which is slow.
-constexpr double kLeastCoordinate = 0x1p-60;
+constexpr float kLeastCoordinate = 0x1p-60F;
 
 }  // namespace
 
@@ -24,7 +24,8 @@ float Narrowing::apply(std::span<const double> row, float* out) const {
 #pragma omp simd reduction(+ : squared)
   for (std::size_t at = 0; at < row.size(); ++at) {
     const double value = (row[at] - centre[at]) * scale_;
-    out[at] = static_cast<float>(std::abs(value) < kLeastCoordinate ? 0.0 : value);
+    const auto narrow = static_cast<float>(value);
+    out[at] = std::abs(narrow) < kLeastCoordinate ? 0.0F : narrow;
     squared += value * value;
   }
   // With u = 2^-24 and S the pair's two squared lengths, twice an inner product of n terms errs by

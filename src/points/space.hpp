@@ -46,6 +46,8 @@ class Space {
   /// Sets a row whose padding is 0 already. Under kCosine it gets length 1.
   void read(Node point, std::span<double> row) const;
 
+  void prefetch(Node point) const { points_.prefetch(chosen_.empty() ? point : chosen_[point]); }
+
   /// Null for dense points.
   [[nodiscard]] const SparseSpace* sparse() const { return sparse_ ? &*sparse_ : nullptr; }
 

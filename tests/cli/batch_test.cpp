@@ -152,7 +152,8 @@ TEST_F(BatchProgram, AJobThatNowFailsLeavesNoResultThatLooksCurrent) {
 
   write("labels.csv", labels);
   EXPECT_TRUE(exits(0, kBatch));
-  EXPECT_THAT(listing("out"), ElementsAre(".tgc-batch/lock", ".tgc-batch/recall", "good.csv", "good.json"));
+  EXPECT_THAT(listing("out"),
+              ElementsAre(".tgc-batch/lock", ".tgc-batch/recall", "good.csv", "good.json"));
 }
 
 TEST_F(BatchProgram, AnInfeasibleJobIsExit3WithItsConflict) {

@@ -36,6 +36,21 @@ TEST_F(GraphProgram, PointsAreLabelledInOneCommandOrInABatch) {
   EXPECT_EQ(read("out/j.csv"), run.out);
 }
 
+TEST_F(GraphProgram, TheRecallIsReachedAndReported) {
+  ASSERT_TRUE(exits(0, "generate moons --size 1500 -o /dev/null --points many.csv"));
+  const auto search = [&](const std::string& recall) {
+    EXPECT_TRUE(exits(0, "graph many.csv --search approximate -o g.tgc --report r.json " + recall));
+    return read_json("r.json")["input"]["points"];
+  };
+  EXPECT_THAT(search("--recall 0.5")["recall"].get<double>(),
+              testing::AllOf(testing::Ge(0.5), testing::Lt(0.98)));
+  EXPECT_GE(search("")["recall"].get<double>(), 0.98);
+  EXPECT_EQ(search("--recall 1")["exact"], true);
+  EXPECT_TRUE(exits(2, "graph many.csv --recall 98", "--recall"));
+  EXPECT_TRUE(exits(2, "graph many.csv --recall 0", "above 0"));
+  EXPECT_TRUE(exits(2, "graph many.csv --recall 0.9 --search exact", "only to an approximate"));
+}
+
 TEST_F(GraphProgram, RefusesBadRequestsAndWritesNothing) {
   write("nan.csv", "1,2\n3,nan\n");
   const std::vector<std::string> before = files();

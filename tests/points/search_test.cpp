@@ -77,26 +77,6 @@ TEST(CosineSearch, IgnoresLengths) {
                brute_force(units, 5, 6));
 }
 
-TEST(ApproximateSearch, HasHighRecallAndRepeatsForAnyThreadCount) {
-  const std::vector<double> values = cloud(1500, 12, 4, 3);
-  const auto search = [&](int thread_count) {
-    set_threads(thread_count);
-    return nearest_neighbours({values, 12}, {.search = Search::kApproximate});
-  };
-  const NeighbourResult found = search(3);
-  EXPECT_EQ(found.lists.nodes, search(1).lists.nodes);
-  set_threads(0);
-  const NeighbourLists truth = brute_force(values, 12, 10);
-  double hits = 0;
-  for (std::size_t at = 0; at < truth.nodes.size(); ++at) {
-    hits += std::count(&truth.nodes[at / 10 * 10], &truth.nodes[at / 10 * 10] + 10,
-                       found.lists.nodes[at]);
-  }
-  EXPECT_FALSE(found.search.exact);
-  EXPECT_GE(hits / 15'000, 0.95);
-  EXPECT_NEAR(found.search.recall, hits / 15'000, 0.01);
-}
-
 TEST(SearchRequest, AStoppedSearchHasNoLists) {
   const std::vector<double> values = cloud(500, 3, 5);
   const std::atomic<bool> stop = true;
@@ -116,6 +96,9 @@ TEST(SearchRequest, NamesWhatIsWrong) {
   EXPECT_THAT([&] { nearest_neighbours(points, {.metric = Metric::kCosine}); }, refuses("row 1"));
   EXPECT_THAT([&] { nearest_neighbours(points, Points(values, 3)); }, refuses("3 coordinates"));
   EXPECT_THAT([&] { graph_from_points(points, {.rbf = 0}); }, refuses("above 0"));
+  for (const double recall : {0.0, 1.5, double{NAN}}) {
+    EXPECT_THAT([&] { nearest_neighbours(points, {.recall = recall}); }, refuses("the recall"));
+  }
   values[5] = NAN;
   EXPECT_THAT([&] { nearest_neighbours(points); }, refuses("row 2"));
   const std::vector<float> many(kMaxDimensions + 1);

@@ -70,7 +70,8 @@ int open_lock(const fs::path& folder) {
   const fs::path path = state_folder(folder) / "lock";
   std::error_code reported_by_open;
   fs::create_directories(state_folder(folder), reported_by_open);
-  if (!fs::exists(path, reported_by_open)) std::ofstream(state_folder(folder) / kRecallMark).close();
+  if (!fs::exists(path, reported_by_open))
+    std::ofstream(state_folder(folder) / kRecallMark).close();
   // NFS locks only what is open for writing.
   const int descriptor = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE);
   if (descriptor >= 0) return descriptor;
