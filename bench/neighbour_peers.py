@@ -47,7 +47,8 @@ class Recipe:
 
     lists: float = 0
     components: int = 0
-    fast_scan: bool = False
+    #: For the fast scan, how many coordinates share a code of four bits.
+    fast_scan: int = 0
 
     def spelled(self, points: Floats) -> str:
         if not self.lists:
@@ -56,7 +57,7 @@ class Recipe:
         parts = [
             f"PCA{width}" if self.components else "",
             f"IVF{round(self.lists * len(points) ** 0.5)}",
-            f"PQ{width // 2}x4fsr" if self.fast_scan else "Flat",
+            f"PQ{width // self.fast_scan}x4fsr" if self.fast_scan else "Flat",
             "RFlat" if self.components or self.fast_scan else "",
         ]
         return ",".join(filter(None, parts))
@@ -65,8 +66,8 @@ class Recipe:
 def recipes(dimensions: int) -> Iterator[Recipe]:
     yield Recipe()
     widths = [0, *(width for width in (16, 32, 64, 128, 192) if dimensions / 16 <= width)]
-    for lists, width, fast in itertools.product((1, 2), widths, (False, True)):
-        if 2 * width <= dimensions and not (fast and (width or dimensions) % 2):
+    for lists, width, fast in itertools.product((1, 2), widths, (0, 1, 2)):
+        if 2 * width <= dimensions and (width or dimensions) % (fast or 1) == 0:
             yield Recipe(lists, width, fast)
 
 
@@ -95,7 +96,7 @@ class FaissSearch:
 
     def factors(self) -> tuple[float, ...]:
         """How many candidates are ranked for each neighbour."""
-        return (1.25, 1.5, 2, 3, 5, 8) if self.recipe.components or self.recipe.fast_scan else (0,)
+        return (1.25, 1.5, 2, 3, 5, 8, 12) if self.recipe.components or self.recipe.fast_scan else (0,)
 
     def search(self, settings: str, queries: Any) -> Any:
         faiss.ParameterSpace().set_index_parameters(self.index, settings)

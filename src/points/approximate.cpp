@@ -79,7 +79,7 @@ bool approximation_pays(const Device& device, const Request& request, double rec
   const double cost = costs.exact(sample_size(request, recall)) +
                       Centres::training_pairs(request) * costs.scanned_pair() +
                       sorting_cost(costs, request) +
-                      queries * (scanned * costs.scanned_pair() + request.k * costs.listed());
+                      queries * scanned * costs.scanned_pair();
   return costs.exact(queries) > std::max(kCostWorthSaving, kLeastGain * cost);
 }
 

@@ -18,7 +18,7 @@ class Costs {
         queries_(request.queries.size()),
         dimensions_(static_cast<double>(request.points.dimensions())) {}
 
-  /// The exact search of some of the queries.
+  /// The exact search of some of the queries. Its lists are left out, since any search has them.
   [[nodiscard]] double exact(double queries) const {
     if (on_gpu_) return queries * points_ * 5e-5 * (dimensions_ + 100);
     const bool halved = mutual_ && queries == queries_;

@@ -9,8 +9,8 @@ namespace {
 constexpr Offset kPricedRoutes = 250;
 
 /// The sample's recall is held this many standard errors above the goal, so that the recall of all
-/// the queries seldom falls under it.
-constexpr double kErrorsOfMargin = 2;
+/// the queries seldom falls under it. Two are too few, since a lucky sample understates its error too.
+constexpr double kErrorsOfMargin = 3;
 
 /// The extra cost that is accepted for missing fewer neighbours than is allowed. In few dimensions
 /// it buys nearly all of them.
@@ -32,8 +32,7 @@ EffortModel::EffortModel(const BucketScanner& scanner, const Centres& centres, c
     : costs_(scanner.device(), request),
       k_(request.k),
       centres_(centres.count()),
-      least_cost_(centres.count() * costs_.scanned_pair() + centres.districts() * costs_.visit() +
-                  k_ * costs_.listed()),
+      least_cost_(centres.count() * costs_.scanned_pair() + centres.districts() * costs_.visit()),
       route_stride_((std::ssize(sample.queries) + kPricedRoutes - 1) / kPricedRoutes),
       needs_(sample.truth.nodes.size()),
       routes_((std::ssize(sample.queries) + route_stride_ - 1) / route_stride_) {
