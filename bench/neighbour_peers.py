@@ -96,7 +96,9 @@ class FaissSearch:
 
     def factors(self) -> tuple[float, ...]:
         """How many candidates are ranked for each neighbour."""
-        return (1.25, 1.5, 2, 3, 5, 8, 12) if self.recipe.components or self.recipe.fast_scan else (0,)
+        return (
+            (1.25, 1.5, 2, 3, 5, 8, 12) if self.recipe.components or self.recipe.fast_scan else (0,)
+        )
 
     def search(self, settings: str, queries: Any) -> Any:
         faiss.ParameterSpace().set_index_parameters(self.index, settings)

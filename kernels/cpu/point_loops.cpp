@@ -148,11 +148,24 @@ T squared_distance(const T* a, const T* b, Offset size) {
   return fold_halves<T, kElements>(sums[0]);
 }
 
+void project(const float* point, const float* directions, Offset size, float* out) {
+  for (Offset first = 0; first < kPointPadding; first += kFloats) {
+    Floats sums[4]{};
+    for (Offset at = 0; at < size; at += 4) {
+      TGC_UNROLL(4)
+      for (Offset i = 0; i < 4; ++i) {
+        sums[i] += point[at + i] * load_floats(directions + (at + i) * kPointPadding + first);
+      }
+    }
+    *reinterpret_cast<StoredFloats*>(out + first) = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  }
+}
+
 }  // namespace
 
 template <int kBytes>
 PointLoops point_loops() {
-  return {bound_groups, squared_distance<double>, scan_task<kBytes>};
+  return {bound_groups, squared_distance<double>, project, scan_task<kBytes>};
 }
 
 template PointLoops point_loops<TGC_SIMD_BYTES>();

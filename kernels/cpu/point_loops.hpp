@@ -35,6 +35,10 @@ struct PointLoops {
   /// The squared distance between padded points. Every level adds in the same order.
   double (*squared_doubles)(const double* a, const double* b, Offset size);
 
+  /// A padded point's inner products with kPointPadding directions, which lie side by side for each
+  /// coordinate. Every level adds in the same order.
+  void (*project)(const float* point, const float* directions, Offset size, float* out);
+
   /// One task of a scan. `room` holds kTaskVisitors rows of codes.
   void (*scan_task)(const BucketScan& scan, Offset task, std::int16_t* room);
 };

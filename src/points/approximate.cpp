@@ -22,7 +22,10 @@ constexpr double kLeastGain = 3;
 /// Before the sample is known, a query is taken to visit this many buckets.
 constexpr double kUsualVisits = 4;
 
-/// The first attempt fails only where rounding hides the order of the candidates.
+/// The share of the allowed misses that a projection may cause.
+constexpr double kProjectionShare = 0.1;
+
+/// The first attempt fails only where rounding or a projection hides the order of the candidates.
 constexpr int kAttempts = 3;
 
 // For progress: the shares at which the steps end.
@@ -34,6 +37,21 @@ Node sample_size(const Request& request, double recall) {
   const double wanted =
       std::clamp(kCountedMisses / ((1 - recall) * request.k), kLeastSample, kMostSample);
   return std::min(request.queries.size(), static_cast<Node>(std::lround(wanted)));
+}
+
+/// The centres and points that a query is expected to scan.
+double usual_scan(const Request& request) {
+  const auto centres = static_cast<double>(Centres::count_for(request));
+  return centres + kUsualVisits * request.points.size() / centres;
+}
+
+NeighbourLists first_of_each(const NeighbourLists& lists, const Request& request) {
+  NeighbourLists first = request.empty_lists(lists.points);
+  for (Offset list = 0; list < lists.points; ++list) {
+    std::copy_n(&lists.nodes[list * lists.k], first.k, &first.nodes[list * first.k]);
+    std::copy_n(&lists.distances[list * lists.k], first.k, &first.distances[list * first.k]);
+  }
+  return first;
 }
 
 /// Finding each point's bucket. A point that is also a query does so on its own way.
@@ -72,45 +90,51 @@ double recall_of(const NeighbourLists& found, const Sample& sample) {
 }  // namespace
 
 bool approximation_pays(const Device& device, const Request& request, double recall) {
-  const Costs costs(device, request);
+  const Costs costs = Costs(request).on(device);
   const double queries = request.queries.size();
-  const auto centres = static_cast<double>(Centres::count_for(request));
-  const double scanned = centres + kUsualVisits * request.points.size() / centres;
-  const double cost = costs.exact(sample_size(request, recall)) +
-                      Centres::training_pairs(request) * costs.scanned_pair() +
-                      sorting_cost(costs, request) +
-                      queries * scanned * costs.scanned_pair();
+  const double scanned = Centres::training_pairs(request) + queries * usual_scan(request);
+  const double cost = costs.exact(sample_size(request, recall)) + sorting_cost(costs, request) +
+                      scanned * costs.scanned_pair();
   return costs.exact(queries) > std::max(kCostWorthSaving, kLeastGain * cost);
 }
 
 std::optional<Approximation> approximate_neighbours(Device& device, Offset memory,
                                                     const Request& request, double recall,
                                                     bool persist) {
-  const Offset held = device.held_bytes();
   Sample sample{sample_of(request.queries.size(), sample_size(request, recall), 1), {}};
-  sample.truth = exact_neighbours(device, memory, request.part(0, kSampledShare), sample.queries);
-  const BucketScanner scanner(device, request);
-  const Centres centres(scanner, request.part(kSampledShare, kTrainedShare));
-  const Offset room = std::max(memory - (device.held_bytes() - held), memory / 2);
-  const EffortModel model(scanner, centres, sample, room,
-                          request.part(kTrainedShare, kPlannedShare));
+  Request sampling = request.part(0, kSampledShare);
+  sampling.k = neighbours_to_judge_by(request, usual_scan(request));
+  const NeighbourLists nearest = exact_neighbours(device, memory, sampling, sample.queries);
+  sample.truth = first_of_each(nearest, request);
+  Projection projection = choose_projection(request.part(0, 0), sample.queries, nearest,
+                                            usual_scan(request), kProjectionShare * (1 - recall));
 
-  const Costs costs(device, request);
   const double queries = request.queries.size();
+  const Offset held = device.held_bytes();
   double goal = recall;
   Offset spare = request.k / 16 + 1;  // For the near ties that rounding may swap.
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    const Effort effort = model.effort_for(goal);
-    if (!persist && sorting_cost(costs, request) + queries * effort.cost > costs.exact(queries)) {
-      break;
-    }
-    const Offset width = request.k + spare + (request.mutual() ? 1 : 0);
+    const BucketScanner scanner(device, request, projection);
+    const Centres centres(scanner, request.part(kSampledShare, kTrainedShare));
+    const Offset room = std::max(memory - (device.held_bytes() - held), memory / 2);
+    const Effort effort =
+        EffortModel(scanner, centres, sample, room, request.part(kTrainedShare, kPlannedShare))
+            .effort_for(goal + projection.loss);
+
+    const Costs on_core = Costs(request).in(scanner.dimensions());
+    const Costs costs = on_core.on(device);
+    const double scanning = queries * effort.cost * costs.scanned_pair() / on_core.scanned_pair();
+    if (!persist && sorting_cost(costs, request) + scanning > costs.exact(queries)) break;
+
+    const Offset width =
+        std::max<Offset>(request.k, projection.candidates) + spare + (request.mutual() ? 1 : 0);
     NeighbourLists lists = search_buckets(scanner, centres, effort.probes, width, room,
                                           request.part(kPlannedShare, 1));
     fill_short_lists(lists, device, room, request.part(1, 1));
     if (const double found = recall_of(lists, sample); found >= recall) {
       return Approximation{std::move(lists), found};
     }
+    projection = {};
     goal = (1 + goal) / 2;
     spare = 4 * spare + request.k;
   }

@@ -21,27 +21,33 @@ std::vector<Offset> padded_starts(std::span<const Offset> starts) {
 
 }  // namespace
 
-BucketScanner::BucketScanner(Device& device, const Request& request)
+BucketScanner::BucketScanner(Device& device, const Request& request, Projection projection)
     : device_(device),
       narrowing_(middle_of(request.points), request.largest()),
+      projection_(std::move(projection)),
+      dimensions_(projection_.dimensions > 0 ? projection_.dimensions
+                                             : request.points.dimensions()),
       screen_(device.screen(0)) {}
 
 StoredRows BucketScanner::load(const Space& space, std::span<const Node> chosen,
                                const Request& step) const {
-  const Offset width = space.width();
+  const Offset width = padded_width(dimensions_);
   const Offset count = std::ssize(chosen);
-  StoredRows rows{{device_, count * width}, space.dimensions()};
-  const Offset piece = kPieceBytes / (width * Offset{sizeof(float)}) + 1;
+  StoredRows rows{{device_, count * width}, dimensions_};
+  const Offset piece = kPieceBytes / (space.width() * Offset{sizeof(float)}) + 1;
   for (Offset first = 0; first < count; first += piece) {
     const Offset size = std::min(piece, count - first);
     const auto fill = [&](void* host) {
-#pragma omp parallel if (size * width > 100'000)
+#pragma omp parallel if (size * space.width() > 100'000)
       {
-        std::vector<double> row(width);
+        std::vector<double> row(space.width());
+        std::vector<float> narrow(row.size());
 #pragma omp for
         for (Offset at = 0; at < size; ++at) {
           space.read(chosen[first + at], row);
-          narrowing_.apply(row, static_cast<float*>(host) + at * width);
+          float* out = static_cast<float*>(host) + at * width;
+          narrowing_.apply(row, projection_.dimensions > 0 ? narrow.data() : out);
+          projection_.apply(narrow, out);
         }
       }
     };
@@ -89,7 +95,7 @@ StoredLists BucketScanner::empty_lists(Offset count, Offset width, float ratio) 
 void BucketScanner::scan(const StoredBuckets& buckets, FloatRows queries, const Grouped& visitors,
                          Shortlists lists, const Request& step) const {
   const Offset count = buckets.centres.count();
-  const Costs costs(device_, step);
+  const Costs costs = Costs(step).on(device_).in(dimensions_);
   std::vector<Offset> first_task(count + 1);
   std::vector<double> task_cost(count);
   double total = 0;

@@ -9,6 +9,7 @@
 #include "kernels/device/buckets.hpp"
 #include "kernels/device/buffer.hpp"
 #include "src/points/narrowing.hpp"
+#include "src/points/projection.hpp"
 #include "src/points/request.hpp"
 
 namespace tgc::knn {
@@ -55,9 +56,15 @@ enum class RowOrder { kByNumber, kByBucket };
 /// A `step` is the request for that part of the work, and is told of its progress.
 class BucketScanner {
  public:
-  BucketScanner(Device& device, const Request& request);
+  BucketScanner(Device& device, const Request& request, Projection projection = {});
 
   [[nodiscard]] Device& device() const { return device_; }
+
+  /// Of the rows that it loads.
+  [[nodiscard]] Offset dimensions() const { return dimensions_; }
+  [[nodiscard]] Offset row_bytes() const {
+    return padded_width(dimensions_) * Offset{sizeof(float)};
+  }
 
   [[nodiscard]] StoredRows load(const Space& space, std::span<const Node> chosen,
                                 const Request& step) const;
@@ -80,6 +87,8 @@ class BucketScanner {
  private:
   Device& device_;
   Narrowing narrowing_;
+  Projection projection_;
+  Offset dimensions_;
   std::unique_ptr<Screen> screen_;
 };
 

@@ -54,7 +54,7 @@ Centres::Centres(const BucketScanner& scanner, const Request& request) : scanner
   const StoredRows rows = scanner.load(points, trained, request.part(0, 0));
   rows_ = scanner.load(points, sample_of(points.size(), static_cast<Node>(count_for(request)), 0),
                        request.part(0, 0));
-  origin_ = {zeros<float>(device, points.width()), points.dimensions()};
+  origin_ = {zeros<float>(device, view().width), scanner.dimensions()};
   for (int step = 0;; ++step) {
     code_centres(request.part(0, 0));
     const Grouped members =
@@ -150,7 +150,7 @@ Visits Centres::visits(FloatRows rows, Probes probes, const Request& step) const
 std::vector<Node> Centres::homes(std::span<const Node> chosen, Offset memory,
                                  const Request& step) const {
   const Offset total = std::ssize(chosen);
-  const Offset row_bytes = 4 * step.points.width() + StoredLists::list_bytes(1) + 4;
+  const Offset row_bytes = scanner_.row_bytes() + StoredLists::list_bytes(1) + 4;
   const Offset batch = std::min(memory, kMostHomingBytes) / row_bytes + 1;
   std::vector<Node> found(total);
   for (Offset first = 0; first < total; first += batch) {

@@ -9,7 +9,8 @@ namespace {
 constexpr Offset kPricedRoutes = 250;
 
 /// The sample's recall is held this many standard errors above the goal, so that the recall of all
-/// the queries seldom falls under it. Two are too few, since a lucky sample understates its error too.
+/// the queries seldom falls under it. Two are too few, since a lucky sample understates its error
+/// too.
 constexpr double kErrorsOfMargin = 3;
 
 /// The extra cost that is accepted for missing fewer neighbours than is allowed. In few dimensions
@@ -29,7 +30,7 @@ float ratio_to_keep(float distance, float least) {
 
 EffortModel::EffortModel(const BucketScanner& scanner, const Centres& centres, const Sample& sample,
                          Offset memory, const Request& request)
-    : costs_(scanner.device(), request),
+    : costs_(Costs(request).in(scanner.dimensions())),
       k_(request.k),
       centres_(centres.count()),
       least_cost_(centres.count() * costs_.scanned_pair() + centres.districts() * costs_.visit()),
@@ -46,7 +47,7 @@ EffortModel::EffortModel(const BucketScanner& scanner, const Centres& centres, c
   }
 
   const Offset total = std::ssize(sample.queries);
-  const Offset query_bytes = 4 * request.queries.width() + StoredLists::list_bytes(centres_) + 4;
+  const Offset query_bytes = scanner.row_bytes() + StoredLists::list_bytes(centres_) + 4;
   const Offset batch = std::min(memory, kMostRouteBytes) / query_bytes + 1;
   for (Offset first = 0; first < total; first += batch) {
     const Offset size = std::min(batch, total - first);

@@ -15,7 +15,7 @@ struct Sample {
 
 struct Effort {
   Probes probes;
-  double cost = HUGE_VAL;  ///< Of one query.
+  double cost = HUGE_VAL;  ///< Of one query, on a core.
 };
 
 class EffortModel {

@@ -34,8 +34,8 @@ class BucketSearch {
   NeighbourLists run(Offset memory) && {
     const Offset points = request_.points.size();
     const Offset queries = request_.queries.size();
-    const Offset row_bytes = 4 * request_.points.width();
-    const Offset slot_bytes = StoredBuckets::slot_bytes(request_.points.dimensions());
+    const Offset row_bytes = scanner_.row_bytes();
+    const Offset slot_bytes = StoredBuckets::slot_bytes(scanner_.dimensions());
     const Offset query_bytes =
         row_bytes + StoredLists::list_bytes(width_) + (probes_.count + 2) * kVisitBytes;
     const Offset most_queries = std::max(kMostVisits, kMostVisitsPerPoint * points) / probes_.count;
@@ -129,7 +129,7 @@ class BucketSearch {
     // The queries of a bucket share their candidates, which so stay in the cache.
     const std::vector<Node> order = visits.home.numbers.download();
     lists.words.read([&](std::span<const Candidate> words) {
-      const double work = width_ * (kRankingWork + rows.dimensions);
+      const double work = width_ * (kRankingWork + request_.points.dimensions());
       step.part(kScannedShare, 1).in_runs(rows.count(), work, [&](Offset first, Offset last) {
         rank(queries[0], std::span(order).subspan(first, last - first), words);
       });

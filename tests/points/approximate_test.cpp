@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "kernels/cpu/cpu_device.hpp"
+#include "src/base/graph/parts.hpp"
 #include "src/points/inverted_file.hpp"
 #include "tests/points/clouds.hpp"
 #include "tests/support/checking_device.hpp"
@@ -125,6 +126,38 @@ void expect_recall(const Posed& posed, double recall) {
   const double share = share_found(found.lists, posed.truth());
   EXPECT_GE(share, recall);
   EXPECT_NEAR(found.search.recall, share, 0.01);
+}
+
+TEST(Projection, IsTakenOnlyWhereTheOtherDirectionsHoldNoise) {
+  constexpr int kDimensions = 40;
+  constexpr Node kCount = 400;
+  const auto choose = [](const Posed& posed) {
+    const NeighbourLists nearest = brute_force(posed.values, kDimensions, 35);
+    return knn::choose_projection(posed.request, every_node(kCount), nearest, 1e5, 0.002);
+  };
+  std::vector<double> values = cloud(kCount, kDimensions, 1);
+  EXPECT_EQ(choose({values, kDimensions, 5}).dimensions, 0);
+
+  // Each of five hidden coordinates is spread over eight, of which none is special.
+  const std::vector<double> hidden = cloud(kCount, 5, 2);
+  for (std::size_t at = 0; at < values.size(); ++at) values[at] = hidden[at / 8] + 0.1 * values[at];
+  const Posed flat(values, kDimensions, 5);
+  const knn::Projection projection = choose(flat);
+  ASSERT_EQ(projection.dimensions, 16);
+  for (const cpu::SimdLevel& level : cpu::simd_levels()) {
+    std::vector<float> row(48, 0.3F);
+    std::vector<float> own(16);
+    std::vector<float> widest(16);
+    level.point_loops().project(row.data(), projection.directions.data(), 48, own.data());
+    projection.apply(row, widest.data());
+    EXPECT_EQ(own, widest);
+  }
+  const auto device = make_cpu_device();
+  const knn::BucketScanner scanner(*device, flat.request, projection);
+  const knn::Centres centres(scanner, flat.request);
+  const NeighbourLists lists = knn::search_buckets(scanner, centres, {.count = centres.count()},
+                                                   projection.candidates + 1, 40'000, flat.request);
+  EXPECT_GE(share_found(lists, flat.truth()), 0.99);
 }
 
 TEST(ApproximateSearch, ReachesTheRecallWithoutAnyClusters) {
