@@ -65,7 +65,8 @@ class Truth:
     def in_graph(self, graph: Any) -> float:
         """It is a little higher, since an edge may come from the list of either end."""
         rows = sparse.csr_array(graph)[self.sample]
-        return float((rows[np.arange(len(self.sample))[:, None], self.lists] != 0).mean())
+        joined = np.split(rows.indices, rows.indptr[1:-1])
+        return float(np.mean(list(map(np.isin, self.lists, joined))))
 
 
 def search_with_tgc(program: str, path: Path, truth: Truth, *flags: object) -> Row:

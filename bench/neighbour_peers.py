@@ -19,7 +19,7 @@ import faiss
 import numpy as np
 from clouds import NEIGHBOURS, Floats, Truth, clouds, search_with_tgc
 from pynndescent import NNDescent
-from report import TGC, Row, make_parser, publish
+from report import TGC, Row, WrongAnswerError, make_parser, publish
 from scipy import sparse
 
 SUBSAMPLE = 100_000
@@ -149,23 +149,30 @@ def search_with_faiss(points: Floats, truth: Truth, recall: float) -> Row:
     return min(finalists, key=lambda search: search.estimate).run(truth)
 
 
-def search_with_descent(points: Floats, truth: Truth, recall: float) -> Row:
-    def run(own: Floats, known: Truth, width: int, trees: int) -> Row:
-        start = time.perf_counter()
-        lists = NNDescent(own, n_neighbors=width, n_trees=trees, random_state=0).neighbor_graph[0]
-        name = f"PyNNDescent, n_neighbors={width}, n_trees={trees}"
-        return {"search": name, **figures(time.perf_counter() - start, lists, known)}
+def descend(points: Floats, truth: Truth, width: int, trees: int, rounds: int) -> Row:
+    start = time.perf_counter()
+    index = NNDescent(points, n_neighbors=width, n_trees=trees, n_iters=rounds, random_state=0)
+    seconds = time.perf_counter() - start
+    name = f"PyNNDescent, n_neighbors={width}, n_trees={trees}, n_iters={rounds}"
+    return {"search": name, **figures(seconds, index.neighbor_graph[0], truth)}
 
-    def least(own: Floats, known: Truth, width: int, trees: int) -> tuple[float, int, int, Row]:
-        while (row := run(own, known, width, trees))["recall of lists"] < recall:
-            width += width // 8
-        return row["seconds"], width, trees, row
+
+def search_with_descent(points: Floats, truth: Truth, recall: float) -> Row:
+    # The lists grow only when more rounds no longer help.
+    efforts = [(NEIGHBOURS + 1, rounds) for rounds in (1, 2, 3, 4, 6)]
+    efforts += [(width, 6) for width in range(NEIGHBOURS + 3, 200, 2)]
+
+    def least(own: Floats, known: Truth, trees: int, first: int) -> tuple[float, int, int, Row]:
+        for at, (width, rounds) in enumerate(efforts[first:], first):
+            if (row := descend(own, known, width, trees, rounds))["recall of lists"] >= recall:
+                return row["seconds"], trees, at, row
+        raise WrongAnswerError("PyNNDescent does not reach the recall")
 
     few = points[:SUBSAMPLE]
     their_truth = Truth(few)
-    run(few, their_truth, NEIGHBOURS + 1, 2)  # It compiles.
-    _, width, trees, row = min(least(few, their_truth, NEIGHBOURS + 1, n) for n in (4, 8, 16))
-    return row if len(few) == len(points) else least(points, truth, width, trees)[3]
+    descend(few, their_truth, NEIGHBOURS + 1, 2, 1)  # It compiles.
+    _, trees, at, row = min(least(few, their_truth, trees, 0) for trees in (2, 4, 8))
+    return row if len(few) == len(points) else least(points, truth, trees, at)[3]
 
 
 def measure(name: str, points: Floats, options: Any) -> Iterator[Row]:
@@ -194,7 +201,7 @@ def main() -> None:
 
     def rows() -> Iterator[Row]:
         for path in options.files:
-            yield from measure(path.stem, np.load(path).astype(np.float32), options)
+            yield from measure(path.stem, np.load(path).astype(np.float32, "C"), options)
         if options.clouds:
             yield from measure("clouds", clouds(round(options.clouds)), options)
 

@@ -10,10 +10,15 @@
 namespace tgc::knn {
 namespace {
 
-// A sample has enough queries that the misses which the goal allows can be counted, within bounds.
-constexpr double kLeastSample = 1000;
-constexpr double kMostSample = 20'000;
+// A sample is this share of the queries, within bounds. A larger one would cost more than the
+// narrower margin saves.
+constexpr double kSampledShareOfQueries = 1.0 / 128;
+constexpr double kLeastSample = 500;
+constexpr double kUsualSample = 1000;
+
+// For a high recall it grows, until the misses that are allowed can be counted.
 constexpr double kCountedMisses = 20;
+constexpr double kMostSample = 20'000;
 
 /// An exact search of fewer nanoseconds is not worth a loss of recall.
 constexpr double kCostWorthSaving = 2e9;
@@ -34,8 +39,9 @@ constexpr double kTrainedShare = 0.23;
 constexpr double kPlannedShare = 0.25;
 
 Node sample_size(const Request& request, double recall) {
-  const double wanted =
-      std::clamp(kCountedMisses / ((1 - recall) * request.k), kLeastSample, kMostSample);
+  const double usual =
+      std::clamp(kSampledShareOfQueries * request.queries.size(), kLeastSample, kUsualSample);
+  const double wanted = std::clamp(kCountedMisses / ((1 - recall) * request.k), usual, kMostSample);
   return std::min(request.queries.size(), static_cast<Node>(std::lround(wanted)));
 }
 
