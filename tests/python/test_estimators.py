@@ -176,3 +176,17 @@ def test_a_fit_with_features_labels_new_nodes_even_after_pickling():
         model.predict(X[new], matrix[new])
     with pytest.raises(tgc.UsageError, match="edges apply only"):
         model.fit(X[old], y[old]).predict(X[new], matrix[new, old])
+
+
+def test_the_recall_reaches_the_search():
+    points = np.random.default_rng(0).standard_normal((1000, 8))
+    exact = tgc.Graph.from_points(points, search="exact").to_scipy()
+
+    def found(recall):
+        graph = tgc.Graph.from_points(points, search="approximate", recall=recall)
+        return graph.to_scipy().multiply(exact).nnz / exact.nnz
+
+    assert 0.6 <= found(0.6) < 0.9 < found(0.98) <= found(1) == 1
+    assert tgc.SpectralEmbedding(recall=0.9).fit(points[:50])._affinity.recall == 0.9
+    with pytest.raises(tgc.UsageError, match="recall must be above 0"):
+        tgc.SpectralEmbedding(recall=98).fit(points)

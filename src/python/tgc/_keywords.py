@@ -130,5 +130,6 @@ class PointsKeywords(RunKeywords, total=False):
     rbf: float | None
     metric: PointsMetric | None
     search: PointsSearch | None
+    recall: float | None
     weights: PointsWeights | None
     device: PointsDevice | None
