@@ -43,7 +43,7 @@ def figures(seconds: float, lists: Any, truth: Truth) -> Row:
 
 @dataclass(frozen=True)
 class Recipe:
-    """An index of Faiss: an inverted file with `lists` times the root of the points, or else HNSW."""
+    """An inverted file with `lists` times the root of the points, or else HNSW."""
 
     lists: float = 0
     components: int = 0

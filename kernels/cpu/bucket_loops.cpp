@@ -5,10 +5,10 @@
 #include <immintrin.h>
 #endif
 
+#include "kernels/body/buckets.hpp"
 #include "kernels/body/memory.hpp"
 #include "kernels/cpu/pack_cell.hpp"
 #include "kernels/cpu/point_loops.hpp"
-#include "kernels/device/buckets.hpp"
 #include "kernels/ops/arithmetic.hpp"
 
 namespace tgc::cpu {

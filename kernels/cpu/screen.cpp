@@ -6,9 +6,9 @@
 #include <limits>
 #include <vector>
 
+#include "kernels/body/buckets.hpp"
 #include "kernels/body/memory.hpp"
 #include "kernels/cpu/parts.hpp"
-#include "kernels/device/buckets.hpp"
 #include "kernels/device/host_array.hpp"
 #include "kernels/device/screen.hpp"
 

@@ -64,7 +64,8 @@ class GraphPlan final : public Plan {
   Handle<cudaGraphExec_t, cudaGraphExecDestroy> executable_;
 };
 
-/// For the screen: cuBLAS multiplies, and a thread for each query selects.
+/// For the screen: cuBLAS multiplies, and a thread for each query selects. A scan of buckets is
+/// one kernel of our own.
 struct GpuSelector {
   MultiplyPoints multiply;
   cudaStream_t stream;

@@ -2,7 +2,7 @@
 // distances never leave the block.
 #pragma once
 
-#include "kernels/device/buckets.hpp"
+#include "kernels/body/buckets.hpp"
 
 namespace tgc::grid {
 

@@ -2,7 +2,7 @@
 // query's nearest centres into each bucket's visitors.
 #pragma once
 
-#include "kernels/device/buckets.hpp"
+#include "kernels/body/buckets.hpp"
 
 namespace tgc {
 

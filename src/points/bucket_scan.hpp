@@ -6,8 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "kernels/device/buckets.hpp"
+#include "kernels/body/buckets.hpp"
 #include "kernels/device/buffer.hpp"
+#include "kernels/device/screen.hpp"
 #include "src/points/narrowing.hpp"
 #include "src/points/projection.hpp"
 #include "src/points/request.hpp"

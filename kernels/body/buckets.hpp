@@ -9,7 +9,7 @@
 #include <bit>
 #include <cmath>
 
-#include "kernels/device/screen.hpp"
+#include "kernels/body/candidates.hpp"
 
 namespace tgc {
 
