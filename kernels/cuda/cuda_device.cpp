@@ -64,7 +64,8 @@ class GraphPlan final : public Plan {
   Handle<cudaGraphExec_t, cudaGraphExecDestroy> executable_;
 };
 
-/// For the screen: cuBLAS multiplies, and a thread for each query selects.
+/// For the screen: cuBLAS multiplies, and a thread for each query selects. A scan of buckets is
+/// one kernel of our own.
 struct GpuSelector {
   MultiplyPoints multiply;
   cudaStream_t stream;
@@ -73,6 +74,11 @@ struct GpuSelector {
     enqueue(block, stream);
     // A block takes milliseconds. Waiting costs little, and lets the search be stopped.
     check(cudaStreamSynchronize(stream), "selecting neighbours");
+  }
+
+  void scan(const BucketScan& work, Offset first, Offset last) const {
+    enqueue(work, first, last, stream);
+    check(cudaStreamSynchronize(stream), "scanning buckets of points");
   }
 };
 

@@ -46,6 +46,8 @@ class Space {
   /// Sets a row whose padding is 0 already. Under kCosine it gets length 1.
   void read(Node point, std::span<double> row) const;
 
+  void prefetch(Node point) const { points_.prefetch(chosen_.empty() ? point : chosen_[point]); }
+
   /// Null for dense points.
   [[nodiscard]] const SparseSpace* sparse() const { return sparse_ ? &*sparse_ : nullptr; }
 
@@ -57,6 +59,9 @@ class Space {
   double largest_;
   std::optional<SparseSpace> sparse_;
 };
+
+/// `count` of the numbers under `total`, ascending. A sample includes all smaller ones of its seed.
+std::vector<Node> sample_of(Node total, Node count, std::uint64_t seed);
 
 /// Between two rows. It neither overflows nor underflows, and has the same bits on any processor.
 double distance(std::span<const double> a, std::span<const double> b);
