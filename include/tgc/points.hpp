@@ -117,6 +117,9 @@ struct PointOptions {
   /// The share of the true neighbours that an approximate search must find in a sample of lists.
   /// It is above 0, and 1 makes the search exact.
   double recall = 0.98;
+  /// Finds the lists that release be8d429 found, more slowly and whatever `recall` is. A checkpoint
+  /// of that release resumes only on their graph.
+  bool as_released = false;
 };
 
 /// How a search went. One that `control` stopped has no result.

@@ -165,7 +165,8 @@ void project(const float* point, const float* directions, Offset size, float* ou
 
 template <int kBytes>
 PointLoops point_loops() {
-  return {bound_groups, squared_distance<double>, project, scan_task<kBytes>};
+  return {bound_groups, squared_distance<float>, squared_distance<double>, project,
+          scan_task<kBytes>};
 }
 
 template PointLoops point_loops<TGC_SIMD_BYTES>();

@@ -32,7 +32,8 @@ struct PointLoops {
   /// All pairs of two groups. It fuses multiplies and adds, so its bits depend on the level.
   void (*bound_groups)(PointGroup down, PointGroup across, Offset dimensions, GroupBounds& out);
 
-  /// The squared distance between padded points. Every level adds in the same order.
+  /// Squared distances between padded points. Every level adds in the same order.
+  float (*squared_floats)(const float* a, const float* b, Offset size);
   double (*squared_doubles)(const double* a, const double* b, Offset size);
 
   /// A padded point's inner products with kPointPadding directions, which lie side by side for each

@@ -10,6 +10,7 @@
 #include "src/base/run/fallback.hpp"
 #include "src/points/approximate.hpp"
 #include "src/points/exact.hpp"
+#include "src/points/released_search.hpp"
 #include "src/points/sparse_search.hpp"
 #include "tgc/error.hpp"
 #include "tgc/memory.hpp"
@@ -62,13 +63,17 @@ NeighbourLists search_on(const Request& request, const PointOptions& options,
 
   const bool asked = options.search == Search::kApproximate;
   const bool allowed = options.search == Search::kAuto && request.points.sparse() == nullptr;
-  if (options.recall < 1 &&
-      (asked || (allowed && approximation_pays(device, request, options.recall)))) {
-    if (auto found = approximate_neighbours(device, memory, request, options.recall, asked)) {
-      summary.exact = false;
-      summary.recall = found->recall;
-      return std::move(found->lists);
-    }
+  std::optional<Approximation> found;
+  if (options.as_released) {
+    if (asked || allowed) found = released_neighbours(device, memory, request, asked);
+  } else if (options.recall < 1 &&
+             (asked || (allowed && approximation_pays(device, request, options.recall)))) {
+    found = approximate_neighbours(device, memory, request, options.recall, asked);
+  }
+  if (found) {
+    summary.exact = false;
+    summary.recall = found->recall;
+    return std::move(found->lists);
   }
   return exact_neighbours(device, memory, request, every_node(queries));
 }

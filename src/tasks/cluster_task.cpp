@@ -3,6 +3,8 @@
 
 #include <filesystem>
 
+#include "src/cluster/all_nodes/staged_run.hpp"
+#include "src/cluster/sets/checkpoint.hpp"
 #include "src/tasks/cluster_summary.hpp"
 #include "src/tasks/run/solver_task.hpp"
 #include "tgc/error.hpp"
@@ -116,6 +118,18 @@ class ClusterTask final : public SolverTask {
     refuse(!all_nodes() && !parts_, "{1} {2} needs {0}", "k");
     refuse(parts_ == 0, "{} must be at least 1", "k");
     spectral_.criterion = by_ratio() ? Criterion::kRatioCut : Criterion::kNormalizedCut;
+    if (all_nodes() && uses_format_one()) keep_released_search();
+  }
+
+  [[nodiscard]] std::string checkpoint_path() const {
+    return checkpoint_.given() ? checkpoint_.path : default_checkpoint(common.output.path, options);
+  }
+
+  /// A checkpoint of format 1 may be of release be8d429, and so of its graph of the points. Cuts
+  /// from single nodes still write that format.
+  [[nodiscard]] bool uses_format_one() const {
+    return !all_nodes::seeds_are_pieces(seeded_.cuts, seeded_.all_seeds) ||
+           all_nodes::stems_from_format_one(checkpoint_path());
   }
 
   [[nodiscard]] Content content_of(std::string_view key) const override {
@@ -165,8 +179,7 @@ class ClusterTask final : public SolverTask {
     if (!all_nodes()) return;
     seeded_.levels = seeded_.levels || levels_.given();
     seeded_.sets = sets_.given() || !call.with_files();
-    seeded_.checkpoint =
-        checkpoint_.given() ? checkpoint_.path : default_checkpoint(common.output.path, options);
+    seeded_.checkpoint = checkpoint_path();
   }
 
   [[nodiscard]] JobShape shape(const Graph& graph) const override {

@@ -107,7 +107,7 @@ def test_the_wheel_has_the_notices_of_what_it_holds(package):
     files = [path for path in (metadata / "licenses").rglob("*") if path.is_file()]
     assert all(path.stat().st_size > 100 for path in files)
     owners = " ".join(path.parent.name for path in files)
-    expected = ["cli11", "eigen", "fmt", "nanobind", "nlohmann", "omp", "robin", "zip"]
+    expected = ["cli11", "eigen", "fmt", "hnswlib", "nanobind", "nlohmann", "omp", "robin", "zip"]
     if (package / "lib/libtgc_cuda.so").exists():
         expected.append("cuda")
     assert [name for name in expected if name not in owners] == []

@@ -65,6 +65,30 @@ def test_a_sweep_goes_on_from_its_start(cli):
     assert report("summary.json")["iterations"] == report("batch/sweep-0.04.json")["iterations"]
 
 
+POINTS = "points.npy", "--format", "points", "--knn", 2, "--search", "approximate"
+
+
+def test_jobs_on_approximate_neighbours_stay_finished(cli):
+    def kept(folder, *flags):
+        cli("batch", *POINTS, "--jobs", "points.jsonl", "-o", folder, "--report", "r.json", *flags)
+        return report("r.json")["kept"]
+
+    assert kept("points-batch") == 1
+    assert [kept("new"), kept("new")] == [0, 1]
+    fingerprints = {
+        report(f"{folder}/spectrum.json")["batch"]["fingerprint"]
+        for folder in ("new", "points-batch")
+    }
+    assert len(fingerprints) == 2
+    assert kept("points-batch", "--recall", 0.9) == 0
+
+
+def test_a_checkpoint_on_approximate_neighbours_resumes_twice(cli):
+    for _ in range(2):
+        cli("cluster", *POINTS, "--checkpoint", "points.checkpoint", "--report", "again.json")
+        assert report("again.json")["resumed_seeds"] >= report("points.json")["seeds"] > 0
+
+
 def test_a_checkpoint_resumes(cli):
     files = "--checkpoint", "clusters.checkpoint", "-o", "again.csv", "--report", "again.json"
     cli("cluster", "edges.csv", "--cuts", "local", *files)

@@ -88,6 +88,19 @@ def write_default_checkpoints(program):
             subprocess.run(line, check=True, stdout=subprocess.DEVNULL)
 
 
+def write_runs_on_points(program):
+    """On a graph from the approximate search, which misses some neighbours of these points."""
+    np.save("points.npy", np.random.default_rng(0).integers(0, 256, (900, 32), np.uint8))
+    job = {"name": "spectrum", "command": "spectrum", "k": 2}
+    Path("points.jsonl").write_text(json.dumps(job) + "\n")
+    graph = "points.npy --format points --knn 2 --search approximate -q"
+    for line in (
+        f"batch {graph} --jobs points.jsonl -o points-batch",
+        f"cluster {graph} --checkpoint points.checkpoint --report points.json",
+    ):
+        subprocess.run([program, *line.split()], check=True, stdout=subprocess.DEVNULL)
+
+
 def write_pickles():
     graph = tgc.Graph("edges.csv")
     cut = tgc.cut(graph, "labels.csv", flows=True)
@@ -116,4 +129,5 @@ if __name__ == "__main__":
     os.chdir(sys.argv[2])
     write_files(released)
     write_default_checkpoints(released)
+    write_runs_on_points(released)
     write_pickles()

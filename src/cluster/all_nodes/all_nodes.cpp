@@ -19,10 +19,6 @@
 namespace tgc {
 namespace {
 
-bool seeds_are_pieces(SeedCuts cuts, bool all_seeds) {
-  return cuts == SeedCuts::kNone || (cuts == SeedCuts::kAuto && !all_seeds);
-}
-
 void check_request(const Graph& graph, const AllNodesOptions& options) {
   if (!(options.checkpoint_seconds >= 0)) {
     throw UsageError("the time between saves must be at least 0");
@@ -48,7 +44,7 @@ AllNodesResult all_nodes_cluster(const PreparedGraph& graph, const AllNodesOptio
   const Watch watch(options.control, graph.state());
   check_request(graph.graph(), options);
   Stage stage(watch, 0, options.levels ? 0.6 : 1);
-  AllNodesResult result = seeds_are_pieces(options.cuts, options.all_seeds)
+  AllNodesResult result = all_nodes::seeds_are_pieces(options.cuts, options.all_seeds)
                               ? all_nodes::cluster_in_stages(graph, options, watch)
                               : all_nodes::cluster_per_node(graph, options, watch);
   if (options.levels) {
@@ -79,7 +75,7 @@ AllNodesResult all_nodes_cluster(const Graph& graph, const AllNodesOptions& opti
 Footprints all_nodes_footprints(const GraphSize& size, const AllNodesShape& shape,
                                 const Footprint& diffusion, bool gpu) {
   const Footprints by_levels = all_nodes::multilevel_footprints(size, shape);
-  if (seeds_are_pieces(shape.cuts, shape.all_seeds)) return by_levels;
+  if (all_nodes::seeds_are_pieces(shape.cuts, shape.all_seeds)) return by_levels;
   Footprints per_node = all_nodes::per_node_footprints(size, shape, diffusion, gpu);
   if (shape.levels) per_node.most = per_node.most + by_levels.most;
   return per_node;

@@ -147,6 +147,15 @@ std::optional<SavedStages> decode_stages(std::string_view bytes, std::uint64_t f
 
 bool is_format_one(std::string_view bytes) { return bytes.starts_with(kSignature); }
 
+bool stems_from_format_one(const std::filesystem::path& path) {
+  if (std::error_code absent; !std::filesystem::is_regular_file(path, absent)) return false;
+  constexpr std::size_t kBeforeInherited = kStagesSignature.size() + sizeof(std::uint64_t);
+  std::string head(kBeforeInherited + sizeof(Node), '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  const bool inherits = head.find_first_not_of('\0', kBeforeInherited) != std::string::npos;
+  return is_format_one(head) || (head.starts_with(kStagesSignature) && inherits);
+}
+
 std::string started_anew(const std::filesystem::path& path) {
   return fmt::format(
       "{} was damaged, or of another graph or other options, so the run started anew",

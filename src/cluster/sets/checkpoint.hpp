@@ -50,6 +50,9 @@ std::optional<SavedStages> decode_stages(std::string_view bytes, std::uint64_t f
 
 [[nodiscard]] bool is_format_one(std::string_view bytes);
 
+/// Whether the file is of format 1, or continues a run that was begun in that format.
+[[nodiscard]] bool stems_from_format_one(const std::filesystem::path& path);
+
 /// The warning for a checkpoint that could not be used.
 std::string started_anew(const std::filesystem::path& path);
 

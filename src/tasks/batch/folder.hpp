@@ -16,8 +16,8 @@ namespace tgc::tasks {
 /// Where a batch keeps its lock and its warm starts.
 std::filesystem::path state_folder(const std::filesystem::path& folder);
 
-/// Whether the folder was begun by a release that searched most points exactly by default. Its jobs
-/// stay finished only on the graph of that search.
+/// Whether the folder was begun by release be8d429, which had another search for neighbours. Its
+/// jobs stay finished only on the graph of that search.
 bool predates_recall(const std::filesystem::path& folder);
 
 /// Sole use of a folder, until the end of its scope or of the process.

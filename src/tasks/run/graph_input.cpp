@@ -9,15 +9,6 @@
 #include "tgc/graph_file.hpp"
 
 namespace tgc::tasks {
-namespace {
-
-/// The choice of `--search auto` on a CPU in release be8d429.
-bool was_searched_exactly(const Points& points, std::int32_t k) {
-  const auto dimensions = static_cast<double>(points.dimensions());
-  return points.size() * (dimensions + 12) <= 1000 * (2.0 * k + 76) * (dimensions + 300);
-}
-
-}  // namespace
 
 void declare_device(Options& options, DeviceKind& device) {
   options.choice("--device", device, {"auto", "cpu", "cuda"},
@@ -199,14 +190,10 @@ NamedGraph GraphInput::from_points(Call& call, const NamedPoints& input) {
   const double start = call.elapsed();
   points_.control.time_limit = std::max(call.seconds_left(), 0.0);
   points_.control.progress = [&call](const Progress& progress) { call.listener().hear(progress); };
-  PointOptions options = points_;
-  if (released_search_ && options.search == Search::kAuto &&
-      !call.options().find("recall")->is_given() && was_searched_exactly(input.points, options.k)) {
-    options.search = Search::kExact;
-  }
+  points_.as_released = released_search_ && !call.options().find("recall")->is_given();
   PointGraph made;
   try {
-    made = graph_from_points(input.points, options);
+    made = graph_from_points(input.points, points_);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", graph_.path, error.what()));
   }

@@ -15,7 +15,7 @@ class GraphInput {
 
   [[nodiscard]] const Readings& log() const { return log_; }
 
-  /// Unless a search or a recall is given, points stay exact wherever release be8d429 had them so.
+  /// Unless a recall is given, points get the graph that release be8d429 gave them.
   void keep_released_search() { released_search_ = true; }
 
   /// Sets `call.input`, passes on its warnings and puts its counts in the report. A search for
