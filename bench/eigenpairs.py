@@ -1,4 +1,4 @@
-"""Times `tgc spectrum` beside ARPACK, LOBPCG with PyAMG, Spectra and PRIMME.
+"""Times `tgc spectrum` beside ARPACK, SciPy's LOBPCG with PyAMG, Spectra and PRIMME.
 
 `./dev eigenpairs [ARGS]` installs the peers, builds and runs this. By hand: install Debian's
 libspectra-dev and PyPI's scipy, pyamg and primme, and build with -DTGC_BENCH=ON.
@@ -9,6 +9,7 @@ tolerance times the largest wanted eigenvalue, which the peers are told. Every a
 """
 
 import argparse
+import json
 import math
 import os
 import signal
@@ -44,12 +45,13 @@ class Problem:
         return recheck(self.matrix, vectors, self.values, self.target)
 
 
-def time_tgc(args: argparse.Namespace, path: Path, folder: Path) -> tuple[Problem, float, float]:
-    """The problem, tgc's median seconds, and its largest residual over the target."""
-    subprocess.run([args.bin / "tgc-spectra", path, folder], check=True)
+def time_tgc(
+    args: argparse.Namespace, path: Path, folder: Path, solver: str
+) -> tuple[Problem, float, float, str]:
+    """The problem, tgc's median seconds, its largest residual over the target, and what ran."""
     matrix = normalize(read_weights(folder))[0]
     command = [args.bin / "tgc", "spectrum", path, "-k", str(args.k), "--tol", str(args.tol), "-q"]
-    command += ["--device", args.device, "--vectors", folder / "tgc.npy"]
+    command += ["--device", args.device, "--solver", solver, "--vectors", folder / "tgc.npy"]
     command += ["-o", folder / "tgc.csv", "--report", folder / "tgc.json"]
     times = []
     for _ in range(args.runs):
@@ -58,7 +60,8 @@ def time_tgc(args: argparse.Namespace, path: Path, folder: Path) -> tuple[Proble
         values = np.loadtxt(folder / "tgc.csv", delimiter=",", skiprows=1, usecols=1, ndmin=1)
         problem = Problem(path, folder, matrix, values, max(args.tol * values[-1], ROUNDING))
         residual = problem.check(np.load(folder / "tgc.npy"))
-    return problem, statistics.median(times), residual
+    ran = json.loads((folder / "tgc.json").read_text())["solver"]
+    return problem, statistics.median(times), residual, ran
 
 
 def outcome(
@@ -109,8 +112,8 @@ def parse_arguments() -> argparse.Namespace:
         ("--threads", os.cpu_count() or 1, "for every solver"),
         ("--runs", 1, "times are medians of this many; a capped run is not repeated"),
         ("--basis", 0, "Lanczos vectors of ARPACK and Spectra; 0 is 3 k"),
-        ("--spare", 4, "LOBPCG's vectors beyond k"),
-        ("--arpack-cap", 4.0, "as a multiple of tgc's time"),
+        ("--spare", 4, "vectors beyond k of SciPy's LOBPCG"),
+        ("--arpack-cap", 5.0, "as a multiple of tgc's time"),
         ("--peer-cap", 2.0, "the same for the other peers"),
         ("--least-cap", 15.0, "no cap is under this many seconds"),
         ("--most-cap", 120.0, "no cap is over this many seconds"),
@@ -118,6 +121,13 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("graphs", nargs="*", type=Path, help="edge files; default: generated moons")
     parser.add_argument("--bin", type=Path, default=HERE.parent / "build/bin")
     parser.add_argument("--device", default="cpu", help="for tgc")
+    parser.add_argument(
+        "--solvers",
+        nargs="*",
+        choices=["lanczos", "lobpcg"],
+        default=[],
+        help="tgc's own, to time beside the one that auto chooses",
+    )
     peers = ["arpack", "lobpcg", "spectra", "primme"]
     parser.add_argument("--peers", nargs="*", choices=peers, default=peers)
     args = parser.parse_args()
@@ -134,8 +144,13 @@ def measure(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
     for path in graphs:
         stem = path.name.split(".")[0]
         name = path.resolve().parent.name if stem == "edges" else stem
-        problem, own, residual = time_tgc(args, path, folder)
-        yield {"graph": name, "solver": "tgc"} | outcome(own, own, residual)
+        subprocess.run([args.bin / "tgc-spectra", path, folder], check=True)
+        problem, own, residual, chosen = time_tgc(args, path, folder, "auto")
+        yield {"graph": name, "solver": f"tgc auto: {chosen}"} | outcome(own, own, residual)
+        for solver in args.solvers:
+            if solver != chosen:
+                _, seconds, residual, _ = time_tgc(args, path, folder, solver)
+                yield {"graph": name, "solver": f"tgc {solver}"} | outcome(seconds, own, residual)
         for peer in args.peers:
             yield {"graph": name, "solver": peer} | time_peer(args, problem, peer, own)
 

@@ -71,9 +71,11 @@ def measure(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
         tgc("generate", "moons", "--size", nodes, "-o", f"{name}.csv")
         tgc("graph", f"{name}.csv", "-o", f"{name}.npz")
     outputs = "-o", "values.csv", "--vectors", "tgc.npy", "--report", "tgc.json"
-    tgc("spectrum", "large.csv", "-k", args.k, "--tol", args.tol, "--device", args.device, *outputs)
+    request = "-k", args.k, "--tol", args.tol, "--solver", args.solver, "--device", args.device
+    tgc("spectrum", "large.csv", *request, *outputs)
     seconds = solve_seconds(folder / "tgc.json")
-    values = np.array(json.loads((folder / "tgc.json").read_text())["eigenvalues"])
+    report = json.loads((folder / "tgc.json").read_text())
+    values = np.array(report["eigenvalues"])
     target = max(args.tol * float(values[-1]), ROUNDING)
     matrix = normalize(read_weights(folder / "large.npz"))[0]
     residual = recheck(matrix, np.load(folder / "tgc.npy"), values, target)
@@ -95,6 +97,7 @@ def measure(args: argparse.Namespace, folder: Path) -> Iterator[Row]:
     yield {
         "workload": "moons",
         "nodes": matrix.shape[0],
+        "solver": report["solver"],
         "seconds": seconds,
         "residual / target": residual,
         "CuPy seconds": peer_seconds,
@@ -110,6 +113,7 @@ def parse_arguments() -> argparse.Namespace:
         __doc__,
         ("--tgc", "tgc", "the program: a name on the PATH, or an absolute path"),
         ("--device", "cuda", "for tgc"),
+        ("--solver", "lanczos", "tgc's: auto, lanczos or lobpcg"),
         ("--nodes", 1_000_000, "of the generated graph"),
         ("-k", 16, "eigenpairs"),
         ("--tol", 1e-6, "residuals, as a share of the largest wanted eigenvalue"),

@@ -17,6 +17,12 @@ enum class Laplacian {
   kCombinatorial,  ///< D - W
 };
 
+enum class Eigensolver {
+  kAuto,     ///< One of the others, chosen from counts.
+  kLanczos,  ///< Thick-restart block Lanczos on a Chebyshev polynomial of the Laplacian.
+  kLobpcg,   ///< LOBPCG with multigrid, which is the faster when the eigenvalues are tiny.
+};
+
 struct SpectrumOptions {
   Laplacian laplacian = Laplacian::kNormalized;
   /// Each residual must be under this share of the largest wanted eigenvalue, and of the operator's
@@ -28,6 +34,7 @@ struct SpectrumOptions {
   std::int64_t max_iterations = std::numeric_limits<std::int64_t>::max();
   std::uint64_t seed = 0;
   Control control{};
+  Eigensolver solver = Eigensolver::kAuto;
 };
 
 struct SpectrumResult {
@@ -45,6 +52,8 @@ struct SpectrumResult {
   DeviceInfo device;
   std::int64_t workspace_bytes = 0;
   Seconds seconds;
+  /// What ran: "lanczos", "lobpcg", "dense" for a tiny graph, or "none" if the null space sufficed.
+  std::string solver = "none";
 };
 
 /// The `count` smallest eigenpairs. Before any work it throws InputError when `count` is above the

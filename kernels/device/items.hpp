@@ -24,6 +24,7 @@
 #include "kernels/items/one_class.hpp"
 #include "kernels/items/parts.hpp"
 #include "kernels/items/probabilities.hpp"
+#include "kernels/items/random_columns.hpp"
 #include "kernels/items/rare_classes.hpp"
 #include "kernels/items/refinement.hpp"
 #include "kernels/items/rerun.hpp"
@@ -52,6 +53,8 @@ using ItemKernels = KernelList<
     CgSetGoal, CgSetLength, CgSetKeep, AddLeaks, StartRefinement, SubtractSums, SumSegmentInflows,
     MeasureResidual, JudgeSubsystems, SelectResidual, ScaleSubsystems, NarrowResidual,
     AddCorrection, RelaxFaintRows,
+    // Eigenpairs
+    DrawColumns,
     // The default labelling
     JoinUnlabelled, FindRoots, JoinBorders, FindEnclosed, SpanComponents, MarkContested,
     NumberContested, KeySlots, RankGiven, SetUnits, WeighRows, FollowNearest, InvertSpread,

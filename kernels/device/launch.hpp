@@ -31,7 +31,9 @@ using CellKernels = KernelList<
     // Linear systems
     CgProduct, CgInner, CgResidual, CgDirection, FirstJacobiStep, JacobiStep, Restrict, Prolong,
     // Eigenpairs
-    ExactProduct, SumSquares, Narrow, Widen, ScaleRows, Relax, Transfer,
+    ExactProduct, ChebyshevStep<float>, ChebyshevStep<double>, SumMoments, SumSquares,
+    Narrow<float>, Narrow<double>, Widen, ScaleRows<float>, ScaleRows<double>, Relax<float>,
+    Relax<double>, Transfer<float>, Transfer<double>,
     // Features
     SumRows<DenseTerms>, SumRows<TransposedTerms>, SumRows<SparseTerms>, SumRows<NeighbourTerms>,
     // Any algorithm
@@ -48,7 +50,9 @@ concept OneLaneKernel =
 /// These have the lanes of a panel, and keep nothing for each entry.
 template <class K>
 concept PanelKernel =
-    KernelList<ExactProduct, SumSquares, Narrow, Widen, ScaleRows, Relax, Transfer>::kHas<K>;
+    KernelList<ExactProduct, ChebyshevStep<float>, ChebyshevStep<double>, SumMoments, SumSquares,
+               Narrow<float>, Narrow<double>, Widen, ScaleRows<float>, ScaleRows<double>,
+               Relax<float>, Relax<double>, Transfer<float>, Transfer<double>>::kHas<K>;
 
 /// Any kernel, with what a schedule needs to know of it.
 struct Kernel : PackedKernel {

@@ -1,7 +1,10 @@
-// The eigensolver's products: exact ones in double, and those of its preconditioners in float.
+// The eigensolvers' products: exact ones in double, and those of filters and preconditioners in
+// either precision.
 //
 // An empty view switches its term off. That is the same for every cell, so it may be a branch.
 #pragma once
+
+#include <type_traits>
 
 #include "kernels/body/cell.hpp"
 #include "kernels/ops/arithmetic.hpp"
@@ -47,6 +50,59 @@ struct ExactProduct {
   }
 };
 
+/// target = scale * (centre - A) * source - earlier: a step of Chebyshev's recurrence, in one pass
+/// over the matrix A. `earlier` may be the target.
+template <class T>
+struct ChebyshevStep {
+  using Real = T;
+  static constexpr bool kOverRows = true;
+  static constexpr int kSums = 1;
+
+  View<const T> entries;   ///< Off the diagonal; 0 for padding.
+  View<const T> diagonal;  ///< Of each row.
+  T centre;
+  T scale;
+  View<const T> source;
+  View<T> earlier;
+  View<T> target;
+
+  template <class Cell>
+  [[nodiscard]] TGC_PORTABLE NoState begin(const Cell& /*cell*/) const {
+    return {};
+  }
+  template <class Cell>
+  [[nodiscard]] TGC_PORTABLE auto fetch(const Cell& cell) const {
+    return cell.of_edge(entries) * cell.neighbour(source);
+  }
+  template <class Cell, class Value, class Total>
+  TGC_PORTABLE void term(const Cell& /*cell*/, NoState /*row*/, Value product, Total& sum) const {
+    sum[0] += product;
+  }
+  template <class Cell, class Total>
+  TGC_PORTABLE void finish(const Cell& cell, NoState /*row*/, const Total& sum) const {
+    auto result = scale * ((centre - cell.of_row(diagonal)) * cell.own(source) - sum[0]);
+    if (earlier.size > 0) result -= cell.own(earlier);
+    cell.set_own(target, result);
+  }
+};
+
+/// Totals latest * latest and latest * earlier.
+struct SumMoments {
+  using Real = double;
+  static constexpr bool kOverRows = false;
+  static constexpr int kSums = 2;
+
+  View<const float> latest;
+  View<const float> earlier;
+
+  template <class Cell, class Total>
+  TGC_PORTABLE void apply(const Cell& cell, Total& sum) const {
+    const auto value = Cell::widen(cell.own(latest));
+    sum[0] += value * value;
+    sum[1] += value * Cell::widen(cell.own(earlier));
+  }
+};
+
 /// Totals the squares.
 struct SumSquares {
   using Real = double;
@@ -62,25 +118,41 @@ struct SumSquares {
   }
 };
 
-/// target = factor * scale * source, as floats.
+/// A cell's floats in the precision `T`.
+template <class T, class Cell>
+TGC_PORTABLE auto in_precision(typename Cell::Float value) {
+  if constexpr (std::is_same_v<T, float>) {
+    return value;
+  } else {
+    return Cell::widen(value);
+  }
+}
+
+/// target = factor * scale * source, from doubles to the precision `T`.
+template <class T>
 struct Narrow {
   using Real = double;
   static constexpr bool kOverRows = false;
   static constexpr int kSums = 0;
-  /// Smaller entries are dropped before they decay into subnormal numbers, which are slow.
+  /// Smaller floats are dropped before they decay into subnormal numbers, which are slow.
   static constexpr float kNegligible = 1e-22F;
 
   View<const double> factor;  ///< Of each lane.
   View<const double> scale;   ///< Of each row.
   View<const double> source;
-  View<float> target;
+  View<T> target;
 
   template <class Cell, class Total>
   TGC_PORTABLE void apply(const Cell& cell, Total& /*none*/) const {
-    auto value = cell.of_lane(factor) * cell.own(source);
+    auto value = cell.own(source);
+    if (factor.size > 0) value *= cell.of_lane(factor);
     if (scale.size > 0) value *= cell.of_row(scale);
-    const auto narrow = Cell::narrow(value);
-    cell.set_own(target, magnitude(narrow) > kNegligible ? narrow : typename Cell::Float{});
+    if constexpr (std::is_same_v<T, float>) {
+      const auto narrow = Cell::narrow(value);
+      cell.set_own(target, magnitude(narrow) > kNegligible ? narrow : typename Cell::Float{});
+    } else {
+      cell.set_own(target, value);
+    }
   }
 };
 
@@ -103,15 +175,16 @@ struct Widen {
 };
 
 /// target = step * scale * source, or += that.
+template <class T>
 struct ScaleRows {
-  using Real = float;
+  using Real = T;
   static constexpr bool kOverRows = false;
   static constexpr int kSums = 0;
 
-  float step;
-  View<const float> scale;  ///< Of each row.
-  View<const float> source;
-  View<float> target;
+  T step;
+  View<const T> scale;  ///< Of each row.
+  View<const T> source;
+  View<T> target;
   bool adds = false;
 
   template <class Cell, class Total>
@@ -125,25 +198,26 @@ struct ScaleRows {
 
 /// target = keep * source + back * target + step * scale * (drive * load - K * source), where
 /// K = L + diag(shift): a Jacobi step, a residual, or a step of Chebyshev's recurrence.
+template <class T>
 struct Relax {
-  using Real = float;
+  using Real = T;
   static constexpr bool kOverRows = true;
   static constexpr int kSums = 1;
 
-  View<const float> shift;  ///< Of each row.
-  View<const float> load;
-  View<const float> source;
-  View<float> target;
-  float keep = 0;
-  float step = 1;
-  View<const float> scale{};  ///< Of each row.
-  float back = 0;
-  View<const float> drive{};  ///< Of each lane.
+  View<const T> shift;  ///< Of each row.
+  View<const T> load;
+  View<const T> source;
+  View<T> target;
+  T keep = 0;
+  T step = 1;
+  View<const T> scale{};  ///< Of each row.
+  T back = 0;
+  View<const T> drive{};  ///< Of each lane.
 
-  template <class Float>
+  template <class Value>
   struct Entry {
-    Float source;  ///< Of the neighbour.
-    Float weight;
+    Value source;  ///< Of the neighbour.
+    Value weight;
   };
 
   template <class Cell>
@@ -152,34 +226,36 @@ struct Relax {
   }
   template <class Cell>
   [[nodiscard]] TGC_PORTABLE auto fetch(const Cell& cell) const {
-    return Entry<typename Cell::Float>{cell.neighbour(source), cell.weight()};
+    return Entry<typename Cell::template Of<T>>{cell.neighbour(source),
+                                                in_precision<T, Cell>(cell.weight())};
   }
-  template <class Cell, class Float, class Total>
-  TGC_PORTABLE void term(const Cell& /*cell*/, const Float& own, const Entry<Float>& entry,
+  template <class Cell, class Value, class Total>
+  TGC_PORTABLE void term(const Cell& /*cell*/, const Value& own, const Entry<Value>& entry,
                          Total& sum) const {
     sum[0] += entry.weight * (own - entry.source);
   }
-  template <class Cell, class Float, class Total>
-  TGC_PORTABLE void finish(const Cell& cell, const Float& own, const Total& sum) const {
-    Float residual = cell.own(load);
+  template <class Cell, class Value, class Total>
+  TGC_PORTABLE void finish(const Cell& cell, const Value& own, const Total& sum) const {
+    Value residual = cell.own(load);
     if (drive.size > 0) residual *= cell.of_lane(drive);
     residual -= sum[0] + cell.of_row(shift) * own;
     if (scale.size > 0) residual *= cell.of_row(scale);
-    Float result = keep * own + step * residual;
+    Value result = keep * own + step * residual;
     if (back != 0) result += back * cell.own(target);
     cell.set_own(target, result);
   }
 };
 
 /// target = step * matrix * source, or += that, between two levels of a hierarchy.
+template <class T>
 struct Transfer {
-  using Real = float;
+  using Real = T;
   static constexpr bool kOverRows = true;
   static constexpr int kSums = 1;
 
-  float step;
-  View<const float> source;
-  View<float> target;
+  T step;
+  View<const T> source;
+  View<T> target;
   bool adds = false;
 
   template <class Cell>
@@ -188,10 +264,10 @@ struct Transfer {
   }
   template <class Cell>
   [[nodiscard]] TGC_PORTABLE auto fetch(const Cell& cell) const {
-    return cell.weight() * cell.neighbour(source);
+    return in_precision<T, Cell>(cell.weight()) * cell.neighbour(source);
   }
-  template <class Cell, class Float, class Total>
-  TGC_PORTABLE void term(const Cell& /*cell*/, NoState /*row*/, Float product, Total& sum) const {
+  template <class Cell, class Value, class Total>
+  TGC_PORTABLE void term(const Cell& /*cell*/, NoState /*row*/, Value product, Total& sum) const {
     sum[0] += product;
   }
   template <class Cell, class Total>

@@ -26,6 +26,8 @@ class SpectrumTask final : public SolverTask {
         .at_most(1);
     options.add("--regularisation", &chosen_.regularisation,
                 "For normalized: add this many mean degrees to every degree");
+    options.choice("--solver", chosen_.solver, {"auto", "lanczos", "lobpcg"},
+                   "Which eigensolver; auto takes LOBPCG only where the eigenvalues are tiny");
     options.add("--max-iterations", &chosen_.max_iterations, "Stop after this many steps");
     if (!options.with_files()) return;
     options.output("--vectors", vectors_,
@@ -50,6 +52,8 @@ class SpectrumTask final : public SolverTask {
   }
 
   void figures(Entries& report) const override {
+    report.add("solver", result_.solver,
+               "What ran: lanczos, lobpcg, dense, or none if all are zero eigenvalues");
     report.add("iterations", result_.iterations, "The eigensolver's steps");
     report.add("nullity", result_.nullity, "The number of exact zero eigenvalues, even beyond k");
     report.add("largest_residual", largest_residual(), "The largest of the residuals");
@@ -87,8 +91,8 @@ class SpectrumTask final : public SolverTask {
 
   [[nodiscard]] std::string summary(const Call& call) const override {
     return fmt::format(
-        "{} eigenvalues up to {:.6g}, residuals up to {:.1e}; {} iterations on {}, {:.2f} s",
-        count_, result_.values.back(), largest_residual(), result_.iterations, result_.device.kind,
+        "{} eigenvalues up to {:.6g}, residuals up to {:.1e}; {} iterations on {} (solver {}), {:.2f} s",
+        count_, result_.values.back(), largest_residual(), result_.iterations, result_.device.kind, result_.solver,
         call.elapsed());
   }
 

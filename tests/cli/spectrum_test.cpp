@@ -1,5 +1,6 @@
 #include <cmath>
 #include <cstring>
+#include <numbers>
 
 #include "tests/cli/program.hpp"
 
@@ -31,6 +32,19 @@ TEST_F(SpectrumProgram, WritesValuesVectorsAndTheirNodes) {
   const double end = 1 / std::sqrt(2.0);
   const std::vector<double> expected{flat, end, flat, 0, flat, -end};
   for (std::size_t at = 0; at < 6; ++at) EXPECT_NEAR(vectors[at], expected[at], 1e-14);
+}
+
+TEST_F(SpectrumProgram, SaysWhichSolverRan) {
+  write_path(300);
+  for (const std::string solver : {"lanczos", "lobpcg"}) {
+    const Finished run = tgc("spectrum edges.csv -k 3 --laplacian combinatorial --report r.json --solver " + solver);
+    ASSERT_EQ(run.code, 0) << run.err;
+    EXPECT_THAT(run.err, testing::HasSubstr("(solver " + solver + ")"));
+    const nlohmann::json report = read_json("r.json");
+    EXPECT_EQ(report.at("solver"), solver);
+    EXPECT_NEAR(report.at("eigenvalues").at(2), 2 - 2 * std::cos(2 * std::numbers::pi / 300), 1e-9);
+  }
+  EXPECT_TRUE(exits(2, "spectrum edges.csv -k 3 --solver arpack", "lobpcg"));
 }
 
 TEST_F(SpectrumProgram, WritesItsBestAtALimit) {

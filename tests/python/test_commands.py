@@ -112,8 +112,10 @@ def test_cut_is_the_best_of_all_labellings(seed):
 def test_spectrum_is_the_dense_one(files):
     weights = files[0].to_scipy().toarray()
     expected = linalg.eigvalsh(np.diag(weights.sum(axis=0)) - weights)[:5]
-    found = tgc.spectrum(files[0], 5, laplacian="combinatorial")
-    np.testing.assert_allclose(found.values, expected, atol=1e-6)
+    for solver in ("lanczos", "lobpcg"):
+        found = tgc.spectrum(files[0], 5, laplacian="combinatorial", solver=solver)
+        assert found.solver == found.report["solver"] == solver
+        np.testing.assert_allclose(found.values, expected, atol=1e-6)
 
 
 def test_score_is_scikit_learns(moons):

@@ -95,6 +95,7 @@ class SpectrumResult(Result):
     residuals: NDArray[np.float64]
     nullity: int  #: The graph's exact zero eigenvalues, even beyond k.
     iterations: int
+    solver: str = "lobpcg"  #: What ran: "lanczos", "lobpcg", "dense" or "none".
 
     @property
     def index(self) -> NDArray[np.intp]:

@@ -19,23 +19,36 @@ constexpr double kStrong = 0.5;
 /// Lighter weights are dropped, since they do not matter beside 1.
 constexpr double kLightest = 1e-20;
 
+/// Groups merge only if the weight between them is this share of the heaviest edge of one of them.
+/// A fainter link hides a vector of low energy, which neither smoothing nor a coarser level finds.
+const double kFaintLink = knob("LZ_T", 0.1);
+
 struct Pairing {
   std::vector<Node> of_node;
   std::vector<Node> sizes;
+  std::vector<double> hefts;  ///< The heaviest edge at any member of each group.
 };
 
 /// An edge is strong when it is a large share of the volume at either end: then a vector of low
 /// energy differs little across it.
-Pairing pair_off(const Graph& graph, std::span<const Node> order, std::span<const double> volumes) {
+Pairing pair_off(const Graph& graph, std::span<const Node> order, std::span<const double> volumes,
+                 std::span<const double> hefts) {
   std::vector<double> inverse(volumes.size());
   std::ranges::transform(volumes, inverse.begin(), [](double v) { return 1 / (v + 1e-30); });
-  Pairing pairing{std::vector<Node>(graph.nodes(), -1), {}};
-  auto& [group, sizes] = pairing;
+  Pairing pairing{std::vector<Node>(graph.nodes(), -1), {}, {}};
+  std::vector<Node>& group = pairing.of_node;
+  std::vector<Node>& sizes = pairing.sizes;
   // The group that a node's hangers-on last went to: the leaves of a hub go four to a group.
   std::vector<Node> annex(graph.nodes(), -1);
   const auto open_group = [&] {
-    pairing.sizes.push_back(0);
-    return static_cast<Node>(pairing.sizes.size() - 1);
+    sizes.push_back(0);
+    pairing.hefts.push_back(0);
+    return static_cast<Node>(sizes.size() - 1);
+  };
+  const auto join = [&](Node node, Node chosen) {
+    group[node] = chosen;
+    ++sizes[chosen];
+    pairing.hefts[chosen] = std::max(pairing.hefts[chosen], hefts[node]);
   };
   for (const Node node : order) {
     if (group[node] >= 0 || graph.neighbours(node).empty()) continue;
@@ -43,11 +56,17 @@ Pairing pair_off(const Graph& graph, std::span<const Node> order, std::span<cons
     Node best_free = -1;
     double strongest = -1;
     double strongest_free = -1;
+    double best_weight = 0;
     for (const auto [other, weight] : graph.neighbours(node)) {
+      if (weight < kFaintLink * hefts[node] &&
+          weight < kFaintLink * (group[other] < 0 ? hefts[other] : pairing.hefts[group[other]])) {
+        continue;
+      }
       const double strength = weight * (inverse[node] + inverse[other]);
       if (strength > strongest) {
         strongest = strength;
         best = other;
+        best_weight = weight;
       }
       if (strength > strongest_free && group[other] < 0) {
         strongest_free = strength;
@@ -55,15 +74,16 @@ Pairing pair_off(const Graph& graph, std::span<const Node> order, std::span<cons
       }
     }
     if (best_free >= 0 && strongest_free >= kStrong * strongest) {
-      group[node] = group[best_free] = open_group();
-      ++sizes[group[node]];
-    } else if (sizes[group[best]] < kLargestGroup) {
-      group[node] = group[best];
-    } else {
+      join(node, open_group());
+      join(best_free, group[node]);
+    } else if (best >= 0 && sizes[group[best]] < kLargestGroup) {
+      join(node, group[best]);
+    } else if (best_weight >= kFaintLink * hefts[node]) {
       if (annex[best] < 0 || sizes[annex[best]] == kLargestGroup) annex[best] = open_group();
-      group[node] = annex[best];
+      join(node, annex[best]);
+    } else {
+      join(node, open_group());
     }
-    ++sizes[group[node]];
   }
   return pairing;
 }
@@ -78,11 +98,19 @@ Aggregation aggregate(const Graph& graph, std::span<const Node> local_order, Pac
                           [&](Offset entries) { pacer.spend(Pacer::kVisit * entries); }};
   std::vector<double> volumes = node_degrees(graph);
   for (double& volume : volumes) volume /= contraction.unit;
+  std::vector<double> hefts(nodes);
+  for (Node node = 0; node < nodes; ++node) {
+    for (const Neighbour other : graph.neighbours(node)) {
+      hefts[node] = std::max(hefts[node], other.weight);
+    }
+  }
 
   for (int round = 0; round < kPairingRounds; ++round) {
-    const Pairing pairing = pair_off(result.graph, order, volumes);
+    Pairing pairing = pair_off(result.graph, order, volumes, hefts);
     const auto groups = static_cast<Node>(pairing.sizes.size());
     result.graph = quotient_graph(result.graph, pairing.of_node, groups, contraction);
+    hefts = std::move(pairing.hefts);
+    for (double& heft : hefts) heft /= contraction.unit;
     contraction.unit = 1;
     for (Node& group : result.of_node) group = group < 0 ? group : pairing.of_node[group];
     if (groups <= nodes / kCoarsening || result.graph.edges() == 0) break;
@@ -98,6 +126,7 @@ std::vector<Aggregation> coarsen(const Graph& graph, std::span<const Node> order
   std::vector<Aggregation> levels;
   for (Graph finer = graph; finer.edges() > 0; finer = levels.back().graph) {
     levels.push_back(aggregate(finer, std::exchange(order, {}), pacer));
+ if (knob("LZ_V",0)) fprintf(stderr,"level %d %ld\n", levels.back().graph.nodes(), levels.back().graph.edges());
   }
   return levels;
 }

@@ -1,132 +1,106 @@
-// A Chebyshev filter (Zhou and Saad, 2007, "A Chebyshev-Davidson algorithm for large symmetric
-// eigenproblems") in the form of a preconditioner.
-//
-// For a Ritz pair (value, x) with residual r, and a Chebyshev polynomial T, this finds the w with
-// T(A) x = T(value) x - w. It follows from r alone, so floats lose nothing as r shrinks.
+#include "src/solvers/spectral/chebyshev_filter.hpp"
+
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "kernels/device/launch.hpp"
-#include "src/solvers/spectral/preconditioner.hpp"
 
 namespace tgc {
 namespace {
 
-/// T maps [centre - radius, centre + radius] to [-1, 1], and grows below it.
-struct ChebyshevFilter {
-  int degree;
-  double centre;
-  double radius;
-};
-
-ChebyshevFilter filter_above(const ResidualPanel& panel, double norm) {
-  const double highest = panel.highest;
-  // Beyond this, a step saves little more of the dense work, and learns too late of its progress.
-  constexpr double kHighestDegree = 40;
-  // The logarithm of the most that T may be at 0. More would drown the rest in float rounding.
-  constexpr double kMostGrowth = 14;
-  if (highest > 0.8 * norm) return {1, 0, 1};
-  const double growth = std::acosh((norm + highest) / (norm - highest));
-  const double degree = std::floor(kMostGrowth / std::max(growth, kMostGrowth / kHighestDegree));
-  // This margin makes T about 3 at the highest value, so even a repeat of it stands out.
-  const double low = highest + (norm - highest) * std::pow(0.9 / degree, 2);
-  // The last step needs no more than brings the slowest pair well under the tolerance.
-  const double pace =
-      std::acosh((norm + low - 2 * std::min(panel.highest_wanted, highest)) / (norm - low));
-  const double enough = std::max(std::ceil(std::acosh(1 + 4 * panel.excess) / pace), degree / 4);
-  return {static_cast<int>(std::ceil(std::min(degree, enough))), (norm + low) / 2,
-          (norm - low) / 2};
+/// The factor of (centre - A) in the step that makes the term of a degree.
+double recurrence_scale(const ChebyshevFilter& filter, int degree) {
+  return (degree == 1 ? 1 : 2) / filter.radius;
 }
-
-class ChebyshevPreconditioner final : public Preconditioner {
- public:
-  ChebyshevPreconditioner(const ExactOperator& exact, const LaplacianMatrix& matrix)
-      : exact_(exact),
-        device_(exact.layout().device()),
-        rows_(exact.layout().rows()),
-        norm_(matrix.norm_bound()),
-        weights_(device_, exact.entries().size()),
-        row_sums_(device_, rows_.count),
-        load_(device_, Offset{rows_.count} * kPanelWidth),
-        terms_{Buffer<float>(device_, load_.size()), Buffer<float>(device_, load_.size())} {
-    const DeviceGraph& layout = exact.layout();
-    exact.entries().read([&](std::span<const double> entries) {
-      weights_.write([&](std::span<float> weights) {
-        std::ranges::transform(entries, weights.begin(), [](double entry) {
-          return entry < -1e-15 ? static_cast<float>(-entry) : 0.0F;
-        });
-      });
-      layout.write_nodes(row_sums_, 1, [&](Node node, int /*lane*/) {
-        const auto [first, stride] = layout.place(node);
-        double sum = matrix.diagonal(node);
-        for (Offset k = 0; k < layout.graph().neighbours(node).size(); ++k) {
-          sum += entries[first + k * stride];
-        }
-        return sum;
-      });
-    });
-    rows_.weights = weights_;
-  }
-
-  void apply(const ResidualPanel& panel) override {
-    const auto [degree, centre, radius] = filter_above(panel, norm_);
-    if (degree == 1) return;
-    std::vector<float> at_values(static_cast<std::size_t>(degree) * kPanelWidth, 1);
-    for (int lane = 0; lane < kPanelWidth; ++lane) {
-      const double place = (centre - panel.values[lane]) / radius;
-      double earlier = 1;
-      double latest = place;
-      for (Offset k = 1; k < degree; ++k) {
-        at_values[k * kPanelWidth + lane] = static_cast<float>(latest);
-        earlier = std::exchange(latest, 2 * place * latest - earlier);
-      }
-    }
-    drives_.resize(device_, std::ssize(at_values)).upload(at_values);
-
-    std::vector<Launch> launches;
-    const auto add = [&](const Kernel& kernel) {
-      launches.push_back({kernel, rows_, kPanelWidth});
-    };
-    add(Narrow{panel.inverse_lengths, {}, panel.columns, load_});
-    add(ScaleRows{static_cast<float>(1 / radius), {}, load_, terms_[1]});
-    for (Offset k = 1; k < degree; ++k) {
-      // w[k + 1] = 2 / radius * ((centre - A) w[k] + T[k](value) r) - w[k - 1]
-      add(Relax{.shift = row_sums_,
-                .load = load_,
-                .source = terms_[k % 2],
-                .target = terms_[(k + 1) % 2],
-                .keep = static_cast<float>(2 * centre / radius),
-                .step = static_cast<float>(2 / radius),
-                .back = k == 1 ? 0.0F : -1.0F,
-                .drive = drives_.view().part(k * kPanelWidth, kPanelWidth)});
-    }
-    add(Widen{{}, terms_[degree % 2], panel.columns});
-    exact_.run(launches);
-  }
-
- private:
-  const ExactOperator& exact_;
-  Device& device_;
-  Rows rows_;
-  double norm_;
-  Buffer<float> weights_;   ///< Minus the entries off the diagonal.
-  Buffer<float> row_sums_;  ///< With these as shifts, Relax applies the matrix.
-  Buffer<float> load_;
-  Buffer<float> drives_;  ///< T at the value of each column, for each degree.
-  std::array<Buffer<float>, 2> terms_;
-};
 
 }  // namespace
 
-std::unique_ptr<Preconditioner> make_chebyshev_filter(const ExactOperator& exact,
-                                                      const LaplacianMatrix& matrix) {
-  return std::make_unique<ChebyshevPreconditioner>(exact, matrix);
+double ChebyshevFilter::value_at(double gain) const {
+  const double place = degree == 1 ? gain : std::cosh(std::acosh(std::max(gain, 1.0)) / degree);
+  return centre - radius * place;
 }
 
-Footprint chebyshev_footprint(const GraphSize& size) {
-  return {0, 4 * DeviceGraph::most_entries(size) +
-                 (4 + 3 * 4 * kPanelWidth) * DeviceGraph::most_rows(size)};
+double growth_per_degree(double cut, double norm) {
+  return std::acosh((norm + cut) / (norm - cut));
+}
+
+FilteredOperator::FilteredOperator(ExactOperator& exact)
+    : exact_(exact),
+      rows_(exact.layout().rows()),
+      entries_(exact.in_floats(exact.entries())),
+      diagonal_(exact.in_floats(exact.diagonal())) {
+  for (Buffer<float>& term : terms_) {
+    term = Buffer<float>(exact.layout().device(), Offset{rows_.count} * kPanelWidth);
+  }
+}
+
+Footprint FilteredOperator::footprint(const GraphSize& size) {
+  return {0, 4 * (DeviceGraph::most_entries(size) + 2 * ExactOperator::kPaddedValues) +
+                 (4 + 2 * 8 * kPanelWidth) * DeviceGraph::most_rows(size)};
+}
+
+void FilteredOperator::apply(const ChebyshevFilter& filter, View<double> source,
+                             View<double> target) {
+  if (filter.degree > 1) spare_.resize(exact_.layout().device(), source.size);
+  const auto term = [&](int degree) {
+    if (degree <= 0) return degree == 0 ? source : View<double>();
+    return (filter.degree - degree) % 2 == 0 ? target : spare_.view();
+  };
+  std::vector<Launch> launches;
+  for (int degree = 1; degree <= filter.degree; ++degree) {
+    launches.push_back({ChebyshevStep<double>{exact_.entries(), exact_.diagonal(), filter.centre,
+                                              recurrence_scale(filter, degree), term(degree - 1),
+                                              term(degree - 2), term(degree)},
+                        rows_, kPanelWidth});
+  }
+  exact_.run(launches);
+}
+
+Launch FilteredOperator::rough_step(const ChebyshevFilter& filter, int degree) {
+  const View<float> target = terms_[degree % 2];
+  return {ChebyshevStep<float>{entries_, diagonal_, static_cast<float>(filter.centre),
+                               static_cast<float>(recurrence_scale(filter, degree)),
+                               terms_[(degree - 1) % 2], degree == 1 ? View<float>() : target,
+                               target},
+          rows_, kPanelWidth};
+}
+
+void FilteredOperator::apply_roughly(const ChebyshevFilter& filter, View<double> source,
+                                     View<double> target) {
+  std::vector<Launch> launches{{Narrow<float>{{}, {}, source, terms_[0]}, rows_, kPanelWidth}};
+  for (int degree = 1; degree <= filter.degree; ++degree) {
+    launches.push_back(rough_step(filter, degree));
+  }
+  launches.push_back({Widen{{}, terms_[filter.degree % 2], target}, rows_, kPanelWidth});
+  exact_.run(launches);
+}
+
+/// Each term gives two moments, since T_i T_j is the mean of T_(i + j) and T_(i - j).
+void FilteredOperator::extend_moments(const ChebyshevFilter& filter, View<double> source,
+                                      std::vector<double>& moments) {
+  constexpr Offset kSums = Offset{SumMoments::kSums} * kPanelWidth;
+  const int first = static_cast<int>(moments.size() + 1) / 2;
+  Buffer<double> totals(exact_.layout().device(), (filter.degree + 1 - first) * kSums);
+  std::vector<Launch> launches;
+  for (int degree = first; degree <= filter.degree; ++degree) {
+    launches.push_back(degree == 0
+                           ? Launch{Narrow<float>{{}, {}, source, terms_[0]}, rows_, kPanelWidth}
+                           : rough_step(filter, degree));
+    launches.push_back({SumMoments{terms_[degree % 2], terms_[std::max(degree - 1, 0) % 2]}, rows_,
+                        kPanelWidth, totals.view().part((degree - first) * kSums, kSums)});
+  }
+  exact_.run(launches);
+  const std::vector<double> sums = totals.download();
+  for (int degree = first; degree <= filter.degree; ++degree) {
+    double square = 0;
+    double cross = 0;
+    for (int lane = 0; lane < kPanelWidth; ++lane) {
+      square += sums[(degree - first) * kSums + lane];
+      cross += sums[(degree - first) * kSums + kPanelWidth + lane];
+    }
+    if (degree > 0) moments.push_back(degree == 1 ? cross : 2 * cross - moments[1]);
+    moments.push_back(degree == 0 ? square : 2 * square - moments[0]);
+  }
 }
 
 }  // namespace tgc

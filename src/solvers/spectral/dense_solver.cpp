@@ -1,4 +1,4 @@
-// The whole matrix at once, for a graph that is not much larger than the LOBPCG basis would be.
+// The whole matrix at once, for a graph that is not much larger than an iterative basis would be.
 #include "src/solvers/spectral/small_matrix.hpp"
 #include "src/solvers/spectral/solvers.hpp"
 

@@ -6,12 +6,20 @@
 #include "kernels/device/launch.hpp"
 
 namespace tgc {
+namespace {
+
+Offset padded_for_maps(Offset values) {
+  constexpr Offset kUnit = ExactOperator::kPaddedValues;
+  return (values + kUnit - 1) / kUnit * kUnit;
+}
+
+}  // namespace
 
 ExactOperator::ExactOperator(const DeviceGraph& layout, const LaplacianMatrix& matrix, Pacer& pacer)
     : layout_(layout),
       pacer_(pacer),
-      entries_(layout.device(), layout.entries()),
-      diagonal_(layout.device(), layout.rows().count) {
+      entries_(layout.device(), padded_for_maps(layout.entries())),
+      diagonal_(layout.device(), padded_for_maps(layout.rows().count)) {
   const Graph& graph = layout.graph();
   entries_.write([&](std::span<double> host) {
     std::ranges::fill(host, 0.0);
@@ -24,7 +32,12 @@ ExactOperator::ExactOperator(const DeviceGraph& layout, const LaplacianMatrix& m
       }
     }
   });
-  layout.write_nodes(diagonal_, 1, [&](Node node, int /*lane*/) { return matrix.diagonal(node); });
+  diagonal_.write([&](std::span<double> host) {
+    std::ranges::fill(host, 0.0);
+    for (Node node = 0; node < graph.nodes(); ++node) {
+      host[layout.row_of(node)] = matrix.diagonal(node);
+    }
+  });
   if (matrix.nullity() == 0) return;
 
   std::vector<Node> component(layout.rows().count, -1);
@@ -46,7 +59,15 @@ Footprint ExactOperator::footprint(const GraphSize& size, double nullity) {
   const double entries = DeviceGraph::most_entries(size);
   // Each component is padded to a slice. The host's copies are gone before the basis is made.
   const double deflation = 24 * rows + 16 * kSliceWidth * nullity;
-  return {0, with_plans(8 * entries) + 8 * rows + deflation, 8 * entries};
+  return {0, with_plans(8 * entries) + 8 * (rows + 2 * kPaddedValues) + deflation, 8 * (entries + kPaddedValues)};
+}
+
+Buffer<float> ExactOperator::in_floats(const Buffer<double>& values) const {
+  Buffer<float> floats(layout_.device(), values.size());
+  Rows rows;
+  rows.count = static_cast<Node>(values.size() / kPanelWidth);
+  run({{Narrow<float>{{}, {}, values, floats}, rows, kPanelWidth}});
+  return floats;
 }
 
 void ExactOperator::run(const std::vector<Launch>& launches) const {

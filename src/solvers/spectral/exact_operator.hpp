@@ -14,6 +14,9 @@ namespace tgc {
 
 class ExactOperator {
  public:
+  /// `entries` and `diagonal` are padded to a multiple of this, so that a map can walk them.
+  static constexpr Offset kPaddedValues = Offset{kSliceWidth} * kPanelWidth;
+
   /// The layout and the pacer must outlive the operator.
   ExactOperator(const DeviceGraph& layout, const LaplacianMatrix& matrix, Pacer& pacer);
 
@@ -22,6 +25,9 @@ class ExactOperator {
   [[nodiscard]] const DeviceGraph& layout() const { return layout_; }
   /// Off the diagonal, in the layout's order.
   [[nodiscard]] const Buffer<double>& entries() const { return entries_; }
+  [[nodiscard]] const Buffer<double>& diagonal() const { return diagonal_; }
+  /// A copy of one of those two.
+  [[nodiscard]] Buffer<float> in_floats(const Buffer<double>& values) const;
 
   /// Runs launches on panels of the layout, in plans between which the pacer can stop them.
   void run(const std::vector<Launch>& launches) const;

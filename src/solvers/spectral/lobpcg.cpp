@@ -2,15 +2,13 @@
 // preconditioned conjugate gradient method"). A step preconditions the residuals of the Ritz
 // vectors that have not converged, and does Rayleigh-Ritz on the block, its last moves and those
 // directions.
-//
-// The stage that it reports is named "lanczos", although it builds no three-term recurrence.
 #include <algorithm>
 #include <limits>
 #include <numeric>
 #include <optional>
 
-#include "src/base/graph/locality.hpp"
 #include "src/base/random.hpp"
+#include "src/solvers/spectral/polishing.hpp"
 #include "src/solvers/spectral/preconditioner.hpp"
 #include "src/solvers/spectral/ritz_basis.hpp"
 #include "src/solvers/spectral/solvers.hpp"
@@ -44,15 +42,14 @@ class StallDetector {
 
 class Lobpcg {
  public:
-  Lobpcg(const EigenTask& task, EigenMethod method)
+  Lobpcg(const EigenTask& task, LaidOutMatrix& laid_out, EigenMethod method)
       : task_(task),
         method_(method),
-        coarser_(coarsen(task.state.graph(), locality_order(task.state.graph()), task.pacer)),
-        layout_(task.state.device(), task.state.graph(),
-                nested_order(task.state.graph().nodes(), coarser_)),
+        coarser_(laid_out.coarser),
+        layout_(laid_out.layout),
         columns_(static_cast<int>(block_columns(task.wanted))),
         panels_(columns_ / kPanelWidth),
-        exact_(layout_, task.matrix, task.pacer),
+        exact_(laid_out.exact),
         basis_(exact_, panels_, task.pacer),
         factors_(layout_.device(), columns_),
         residuals_(columns_) {}
@@ -90,13 +87,27 @@ class Lobpcg {
         unrefreshed = 0;
         continue;
       }
-      step(result.iterations);
+      if (knob("LZ_V", 0) > 1) fprintf(stderr, "it %ld worst %g high %g conv %d\n", result.iterations, worst_residual(), highest_wanted(), converged_);
+      choose_preconditioner(result.iterations);
+      if (multigrid_) steer_polishing();
+      const bool polishes = multigrid_ && polishing_.active();
+      polishes ? polish() : step();
       ++result.iterations;
-      if (++unrefreshed == kStepsBetweenRefreshes || basis_.drift() > kMostDrift) {
+      if (polishes) {
+        unrefreshed = 0;
+      } else if (++unrefreshed == kStepsBetweenRefreshes || basis_.drift() > kMostDrift) {
         refresh(true);
         unrefreshed = 0;
       }
     }
+  }
+
+  void steer_polishing() {
+    const double norm = task_.matrix.norm_bound();
+    const double before = polishing_.shift();
+    polishing_.observe(worst_residual() / norm, highest_wanted() / norm);
+    if (polishing_.shift() != before && knob("LZ_V", 0)) fprintf(stderr, "shift %g\n", polishing_.shift());
+    if (polishing_.shift() != before) preconditioner_->shift_by(polishing_.shift() * norm);
   }
 
   void refresh(bool keep_moves) {
@@ -164,7 +175,7 @@ class Lobpcg {
     const double worst = worst_residual();
     const double highest = std::max(highest_wanted(), task_.tolerance(0));
     task_.watch.report(
-        {.stage = "lanczos",
+        {.stage = "lobpcg",
          .iterations = iterations,
          .objective = highest * task_.matrix.unit(),
          .gap = worst / highest,
@@ -191,24 +202,29 @@ class Lobpcg {
   void choose_preconditioner(std::int64_t iterations) {
     constexpr int kStepsToEstimate = 3;
     constexpr double kTinyEigenvalue = 0.0015;
+    // Wide weights can give values this small, which a cycle in floats cannot tell apart.
+    constexpr double kBeyondFloats = 1e-9;
     const LaplacianMatrix& matrix = task_.matrix;
     bool multigrid = multigrid_;
     if (iterations == 0) multigrid = method_ != EigenMethod::kChebyshev && fits_multigrid(matrix);
-    if (method_ == EigenMethod::kAuto && iterations >= kStepsToEstimate &&
+    if (method_ != EigenMethod::kMultigrid && iterations >= kStepsToEstimate &&
         highest_wanted() > kTinyEigenvalue * matrix.norm_bound()) {
       multigrid = false;
     }
-    if (preconditioner_ && multigrid == multigrid_) return;
+    const bool in_doubles = multigrid && !matrix.graph().weights().empty() &&
+                            (in_doubles_ || highest_wanted() < kBeyondFloats * matrix.norm_bound());
+    if (preconditioner_ && multigrid == multigrid_ && in_doubles == in_doubles_) return;
     multigrid_ = multigrid;
+    in_doubles_ = in_doubles;
+    polishing_ = Polishing();
     preconditioner_.reset();
-    preconditioner_ = multigrid ? make_multigrid_cycle(layout_, matrix, coarser_)
-                                : make_chebyshev_filter(exact_, matrix);
-    coarser_.clear();
+    preconditioner_ = multigrid ? make_multigrid_cycle(layout_, matrix, coarser_, in_doubles)
+                                : make_chebyshev_preconditioner(exact_, matrix);
+    if (!multigrid) coarser_.clear();
   }
 
-  void step(std::int64_t iterations) {
-    choose_preconditioner(iterations);
-    const int panels = active_panels();
+  /// Replaces the residuals of the first `panels` with directions.
+  void precondition(int panels) {
     const std::vector<double> values = column_values(panels);
     std::vector<double> inverse_lengths(columns_);
     for (int column = 0; column < std::ssize(values); ++column) {
@@ -223,7 +239,24 @@ class Lobpcg {
            std::span(values).subspan(panel * kPanelWidth, kPanelWidth), std::ranges::max(values),
            highest_wanted(), worst_residual() / task_.tolerance(highest_wanted())});
     }
-    basis_.extend(panels, first_unconverged());
+  }
+
+  void step() {
+    precondition(active_panels());
+    basis_.extend(active_panels(), first_unconverged());
+    measured_ = 0;
+  }
+
+  void polish() {
+    measure(panels_);
+    precondition(panels_);
+    // The cycle inverts the matrix in the unit of the stored weights.
+    const double unit = task_.matrix.normalized() ? 1 : task_.matrix.unit() / layout_.weight_scale();
+    std::vector<double> lengths(columns_);
+    for (int column = 0; column < columns_; ++column) {
+      lengths[column] = polishing_.length() * unit * residuals_[basis_.index_at(column)];
+    }
+    basis_.correct(lengths, first_unconverged());
     measured_ = 0;
   }
 
@@ -247,16 +280,17 @@ class Lobpcg {
 
   const EigenTask& task_;
   EigenMethod method_;
-  std::vector<Aggregation> coarser_;  ///< Until the first step.
-  /// Hundreds of products repay a layout of its own, in the order of the aggregates.
-  DeviceGraph layout_;
+  std::vector<Aggregation>& coarser_;  ///< Until multigrid is given up.
+  const DeviceGraph& layout_;
   int columns_;
   int panels_;
-  ExactOperator exact_;
+  ExactOperator& exact_;
   RitzBasis basis_;
   Buffer<double> factors_;  ///< The inverse length of each residual.
   std::unique_ptr<Preconditioner> preconditioner_;
   bool multigrid_ = false;
+  bool in_doubles_ = false;
+  Polishing polishing_;
   std::vector<double> residuals_;  ///< Of each Ritz vector, when it was last measured.
   int measured_ = 0;   ///< The leading panels whose residuals are those of the present block.
   int converged_ = 0;  ///< The lowest Ritz vectors that meet the tolerance.
@@ -266,8 +300,7 @@ class Lobpcg {
 
 Footprints lobpcg_footprints(const GraphSize& size, double columns, double nullity, bool gpu) {
   const Footprints basis = RitzBasis::footprints(size, columns, gpu);
-  return {basis.least, basis.most + DeviceGraph::footprint(size) +
-                           ExactOperator::footprint(size, nullity) +
+  return {basis.least, basis.most + LaidOutMatrix::footprint(size, nullity) +
                            in_turn(multigrid_cycle_footprint(size), chebyshev_footprint(size))};
 }
 
@@ -275,8 +308,8 @@ Offset block_columns(int wanted) {
   return (Offset{wanted} + guard_columns(wanted) + kPanelWidth - 1) / kPanelWidth * kPanelWidth;
 }
 
-void solve_by_lobpcg(const EigenTask& task, EigenMethod method, SpectrumResult& result) {
-  Lobpcg(task, method).solve(result);
+void solve_by_lobpcg(const EigenTask& task, LaidOutMatrix& laid_out, EigenMethod method, SpectrumResult& result) {
+  Lobpcg(task, laid_out, method).solve(result);
 }
 
 }  // namespace tgc

@@ -14,6 +14,14 @@ Footprint eigenpairs_footprint(const GraphSize& size, int count) {
   return {8.0 * count * (size.nodes + 4.0)};
 }
 
+/// Which of the two will run is not known before the solve.
+Footprints iterative_footprints(const GraphSize& size, int wanted, double nullity, bool gpu) {
+  const Footprints lanczos = lanczos_footprints(size, wanted, nullity, gpu);
+  const Footprints lobpcg =
+      lobpcg_footprints(size, static_cast<double>(block_columns(wanted)), nullity, gpu);
+  return {lanczos.least, in_turn(lanczos.most, lobpcg.most)};
+}
+
 }  // namespace
 
 bool solves_densely(double nodes, int wanted) {
@@ -24,7 +32,7 @@ Footprints spectrum_footprints(const GraphSize& size, int count, int wanted, boo
   Footprints solver;
   if (wanted > 0) {
     solver = dense ? dense_footprints(size, gpu)
-                   : lobpcg_footprints(size, block_columns(wanted), count - wanted, gpu);
+                   : iterative_footprints(size, wanted, count - wanted, gpu);
   }
   const Footprint result = eigenpairs_footprint(size, count);
   return {result + solver.least, result + solver.most + LaplacianMatrix::footprint(size)};
@@ -34,10 +42,10 @@ Footprint any_spectrum_footprint(const GraphSize& size, Offset count, bool gpu) 
   const auto pairs = static_cast<int>(std::min<Offset>(count, size.nodes));
   if (pairs == 0) return {};
   // The widest block takes more than the whole matrix that replaces it.
-  const double columns = std::min<double>(block_columns(pairs), size.nodes / kDenseNodesPerColumn);
+  const auto widest = static_cast<int>(std::min<double>(pairs, size.nodes / kDenseNodesPerColumn));
   return eigenpairs_footprint(size, pairs) + LaplacianMatrix::footprint(size) +
          in_turn(
-             lobpcg_footprints(size, columns, pairs, gpu).most,
+             iterative_footprints(size, widest, pairs, gpu).most,
              solves_densely(size.nodes, pairs) ? dense_footprints(size, gpu).most : Footprint());
 }
 

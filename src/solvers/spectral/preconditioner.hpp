@@ -1,4 +1,4 @@
-// What turns residuals into the next directions of the eigensolver's basis.
+// What turns residuals into the next directions of LOBPCG's basis.
 #pragma once
 
 #include <memory>
@@ -19,7 +19,7 @@ struct ResidualPanel {
   double excess;  ///< The largest wanted residual, over the tolerance.
 };
 
-/// It works in float. That can slow the solve, but cannot make its result wrong.
+/// It may work in floats. That can slow the solve, but cannot make its result wrong.
 class Preconditioner {
  public:
   Preconditioner() = default;
@@ -29,10 +29,13 @@ class Preconditioner {
 
   /// Replaces the residuals with directions, of any length.
   virtual void apply(const ResidualPanel& panel) = 0;
+
+  /// From now on it stands for the inverse of the matrix plus `value`, if it stands for an inverse.
+  virtual void shift_by(double /*value*/) {}
 };
 
 /// A Chebyshev polynomial that damps the spectrum above the block. Both arguments must outlive it.
-std::unique_ptr<Preconditioner> make_chebyshev_filter(const ExactOperator& exact,
+std::unique_ptr<Preconditioner> make_chebyshev_preconditioner(const ExactOperator& exact,
                                                       const LaplacianMatrix& matrix);
 
 Footprint chebyshev_footprint(const GraphSize& size);
@@ -40,10 +43,10 @@ Footprint chebyshev_footprint(const GraphSize& size);
 /// Whether floats can hold what the next one computes.
 bool fits_multigrid(const LaplacianMatrix& matrix);
 
-/// An approximate inverse, from a hierarchy of ever smaller graphs. The layout must outlive it.
+/// An approximate inverse, from a hierarchy of ever smaller graphs. The arguments must outlive it.
 std::unique_ptr<Preconditioner> make_multigrid_cycle(const DeviceGraph& layout,
                                                      const LaplacianMatrix& matrix,
-                                                     std::span<const Aggregation> coarser);
+                                                     std::span<const Aggregation> coarser, bool in_doubles);
 
 Footprint multigrid_cycle_footprint(const GraphSize& size);
 

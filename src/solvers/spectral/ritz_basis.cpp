@@ -1,15 +1,13 @@
 #include "src/solvers/spectral/ritz_basis.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
+#include "src/solvers/spectral/panel_products.hpp"
+
 namespace tgc {
-namespace {
-
-using SmallByRows = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-
-}  // namespace
 
 RitzBasis::RitzBasis(ExactOperator& exact, int block_panels, Pacer& pacer)
     : exact_(exact),
@@ -30,26 +28,9 @@ Footprints RitzBasis::footprints(const GraphSize& size, double columns, bool gpu
   const double block = 8 * columns * rows;
   // A projection holds seven matrices with three blocks of columns and of rows.
   const double projection = 7 * 8 * (3 * columns) * (3 * columns);
-  // On a CPU the threads' shares of the rows keep sums of their own. A GPU works through a slab.
-  constexpr double kSlab = 0x1p25;
-  const Footprint algebra = gpu ? Footprint{0, kSlab + projection} : Footprint{block / 4};
+  const Footprint algebra = panel_algebra_footprint(block / 4, projection, gpu);
   const Footprint panels{0, kPanelsHeld * block, 8 * kPanelWidth * rows};
   return {{0, panels.device}, panels + algebra + Footprint{projection}};
-}
-
-SmallMatrix RitzBasis::inner_products(Panels left, Panels right) {
-  SmallByRows products(std::ssize(left) * kPanelWidth, std::ssize(right) * kPanelWidth);
-  algebra_->inner_products(left, right, std::span(products.data(), products.size()));
-  const Index above = products.rows() - products.cols();
-  for (Index i = 0; i < products.cols(); ++i) {
-    for (Index j = 0; j < i; ++j) products(above + i, j) = products(above + j, i);
-  }
-  return products;
-}
-
-void RitzBasis::combine(Panels sources, const SmallMatrix& coefficients, Panels targets) {
-  const SmallByRows by_rows = coefficients;
-  algebra_->combine(sources, std::span(by_rows.data(), by_rows.size()), targets);
 }
 
 /// `all` is the kept panels and then `added`. Returns the coefficients, over all, of orthonormal
@@ -63,7 +44,7 @@ SmallMatrix RitzBasis::orthonormalise(Panels all, Panels added) {
   constexpr int kMostRewrites = 3;
   for (int rewrites = 0;; ++rewrites) {
     exact_.deflate(added);
-    const SmallMatrix products = inner_products(all, added);
+    const SmallMatrix products = inner_products(*algebra_, all, added);
     const Index columns = products.cols();
     const Index kept = products.rows() - columns;
     SmallMatrix to_unit = SmallMatrix::Zero(columns, columns);
@@ -88,7 +69,7 @@ SmallMatrix RitzBasis::orthonormalise(Panels all, Panels added) {
     coefficients.bottomLeftCorner(columns, count) = own;
     if (weak == 0 || rewrites == kMostRewrites) return coefficients.middleCols(weak, count - weak);
     if (added.data() == block().data()) intact_ = false;
-    combine(all, coefficients, added);
+    combine(*algebra_, all, coefficients, added);
   }
 }
 
@@ -102,7 +83,7 @@ RitzBasis::Projection RitzBasis::project(Panels all, Panels added, Panels produc
   basis.rightCols(brought.cols()) = brought;
 
   exact_.multiply(added, products);
-  const SmallMatrix border = inner_products(all, products);
+  const SmallMatrix border = inner_products(*algebra_, all, products);
   SmallMatrix matrix(size, size);
   matrix.topLeftCorner(projected_.rows(), projected_.cols()) = projected_;
   matrix.rightCols(border.cols()) = border;
@@ -118,7 +99,7 @@ void RitzBasis::restart(Panels all, const Projection& projection, const SmallMat
   const Eigen::VectorXd& values = projection.pairs.values;
   const Index lowest = values.size() - moves.rows();
   const int columns = width_ * kPanelWidth;
-  kept_ = width_ + static_cast<int>((moves.cols() + kPanelWidth - 1) / kPanelWidth);
+  kept_ = width_ + panels_for(moves.cols());
   live_.clear();
   SmallMatrix chosen = SmallMatrix::Zero(values.size(), Index{kept_} * kPanelWidth);
   for (int column = 0; column < columns; ++column) {
@@ -143,7 +124,7 @@ void RitzBasis::restart(Panels all, const Projection& projection, const SmallMat
   // The new block takes the room of the products, so that a stop on the way leaves the old one.
   std::vector<View<double>> targets(panels_.begin() + 3 * Offset{width_}, panels_.end());
   targets.insert(targets.end(), panels_.begin() + width_, panels_.begin() + kept_);
-  combine(all, coefficients, targets);
+  combine(*algebra_, all, coefficients, targets);
   for (int panel = 0; panel < width_; ++panel) {
     std::swap(buffers_[panel], buffers_[3 * width_ + panel]);
     std::swap(panels_[panel], panels_[3 * width_ + panel]);
@@ -168,10 +149,28 @@ void RitzBasis::extend(int panels, int first) {
 }
 
 void RitzBasis::refresh(bool keep_moves, int first) {
-  const Panels all = part(0, keep_moves ? kept_ : width_);
+  const int panels = keep_moves ? kept_ : width_;
+  start_afresh(part(0, panels), part(2 * width_, panels), first);
+}
+
+/// The corrected vectors take the room of the directions, so that a stop leaves the old block.
+void RitzBasis::correct(std::span<const double> lengths, int first) {
+  for (int panel = 0; panel < width_; ++panel) {
+    SmallMatrix coefficients = SmallMatrix::Identity(2 * Index{kPanelWidth}, kPanelWidth);
+    for (int lane = 0; lane < kPanelWidth; ++lane) {
+      coefficients(kPanelWidth + lane, lane) = -lengths[panel * kPanelWidth + lane];
+    }
+    const std::array both{block()[panel], directions()[panel]};
+    combine(*algebra_, both, coefficients, directions().subspan(panel, 1));
+  }
+  start_afresh(directions(), part(3 * width_, width_), first);
+}
+
+/// Rayleigh-Ritz on `all` alone, with nothing known of them.
+void RitzBasis::start_afresh(Panels all, Panels products, int first) {
   live_.clear();
   projected_ = drift_ = SmallMatrix();
-  const Projection projection = project(all, all, part(2 * width_, static_cast<int>(all.size())));
+  const Projection projection = project(all, all, products);
   const Index others =
       std::max<Index>(projection.pairs.values.size() - Index{width_} * kPanelWidth, 0);
   restart(all, projection, SmallMatrix::Identity(others, others), first);

@@ -1,4 +1,4 @@
-// The eigensolver's basis: a block of Ritz vectors, the way they last moved, and new directions.
+// The basis of LOBPCG: a block of Ritz vectors, the way they last moved, and new directions.
 //
 // It is kept orthonormal, as Hetmaniuk and Lehoucq advise (2006, "Basis selection in LOBPCG"), by
 // SVQB (Stathopoulos and Wu, 2002, "A block orthogonalization procedure with constant
@@ -37,10 +37,14 @@ class RitzBasis {
   /// Recomputes what `extend` only updates, and so clears the rounding that has gathered.
   void refresh(bool keep_moves, int first);
 
+  /// Subtracts from each column of the block its direction times its length, and then refreshes
+  /// without the moves.
+  void correct(std::span<const double> lengths, int first);
+
   /// An estimate of how far the columns have come from orthonormal.
   [[nodiscard]] double drift() const { return drift_.diagonal().maxCoeff(); }
 
-  /// Once the pacer has stopped `extend` or `refresh`, neither may be called again. This tells
+  /// Once the pacer has stopped one of those three, none may be called again. This tells
   /// whether the block and its values are still those from before that call.
   [[nodiscard]] bool intact() const { return intact_; }
 
@@ -65,9 +69,8 @@ class RitzBasis {
   [[nodiscard]] Panels part(int first, int count) const {
     return Panels(panels_).subspan(first, count);
   }
-  SmallMatrix inner_products(Panels left, Panels right);
-  void combine(Panels sources, const SmallMatrix& coefficients, Panels targets);
   SmallMatrix orthonormalise(Panels all, Panels added);
+  void start_afresh(Panels all, Panels products, int first);
   Projection project(Panels all, Panels added, Panels products);
   void restart(Panels all, const Projection& projection, const SmallMatrix& moves, int first);
 

@@ -1,20 +1,22 @@
-// The two ways to the lowest eigenpairs beyond the null space, and the choice between them.
+// The three ways to the lowest eigenpairs beyond the null space, and the choice between them.
 #pragma once
 
 #include <cstdint>
 
 #include "src/base/run/pacer.hpp"
+#include "src/solvers/spectral/laid_out_matrix.hpp"
 #include "src/solvers/spectral/laplacian_matrix.hpp"
 
 namespace tgc {
 
-/// Each but kAuto is for tests, which must reach every path with small graphs.
-enum class EigenMethod : std::uint8_t { kAuto, kDense, kChebyshev, kMultigrid };
+/// The first three are those of Eigensolver. The rest are for tests, which must reach every path
+/// with small graphs: the whole matrix, and LOBPCG with one preconditioner throughout.
+enum class EigenMethod : std::uint8_t { kAuto, kLanczos, kLobpcg, kDense, kChebyshev, kMultigrid };
 
 SpectrumResult spectrum_by(EigenMethod method, const PreparedGraph& graph, int count,
                            const SpectrumOptions& options);
 
-/// Both solvers fill a result of the right size from the index `matrix.nullity()` on, with values
+/// Each solver fills a result of the right size from the index `matrix.nullity()` on, with values
 /// and residuals in the matrix's unit. A solver that is stopped before it has any vectors lets
 /// Stopped pass.
 struct EigenTask {
@@ -35,7 +37,14 @@ struct EigenTask {
 /// The columns of the LOBPCG block: whole panels, with a few beyond those wanted.
 Offset block_columns(int wanted);
 
-void solve_by_lobpcg(const EigenTask& task, EigenMethod method, SpectrumResult& result);
+/// By Lanczos or LOBPCG, of which it names the one that runs in the result.
+void solve_iteratively(const EigenTask& task, EigenMethod method, SpectrumResult& result);
+
+/// It first estimates where the wanted eigenvalues end. If that is under `least_reach`, it returns
+/// false and leaves the result alone.
+bool solve_by_lanczos(const EigenTask& task, LaidOutMatrix& laid_out, double least_reach, SpectrumResult& result);
+/// The layout must be nested.
+void solve_by_lobpcg(const EigenTask& task, LaidOutMatrix& laid_out, EigenMethod method, SpectrumResult& result);
 void solve_densely(const EigenTask& task, SpectrumResult& result);
 
 /// For a solver that was stopped with nothing: orthonormal vectors on a few nodes each, clear of
@@ -43,6 +52,7 @@ void solve_densely(const EigenTask& task, SpectrumResult& result);
 void write_wavelets(const EigenTask& task, SpectrumResult& result);
 
 /// What each solver takes beside the matrix and the result.
+Footprints lanczos_footprints(const GraphSize& size, int wanted, double nullity, bool gpu);
 Footprints lobpcg_footprints(const GraphSize& size, double columns, double nullity, bool gpu);
 Footprints dense_footprints(const GraphSize& size, bool gpu);
 

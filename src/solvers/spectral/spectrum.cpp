@@ -34,6 +34,11 @@ void check_spectrum_request(const Graph& graph, int count, const SpectrumOptions
   }
 }
 
+EigenMethod method_of(Eigensolver solver) {
+  if (solver == Eigensolver::kAuto) return EigenMethod::kAuto;
+  return solver == Eigensolver::kLanczos ? EigenMethod::kLanczos : EigenMethod::kLobpcg;
+}
+
 void require_room(const EigenTask& task, int count, EigenMethod method) {
   const Graph& graph = task.state.graph();
   const bool gpu = task.state.info().kind == "cuda";
@@ -47,6 +52,28 @@ void require_room(const EigenTask& task, int count, EigenMethod method) {
   if (available.holds(need.least)) return;
   throw ResourceError(fmt::format("{} eigenpairs do not fit: {}; ask for fewer", count,
                                   memory_shortage(need, available).value_or("")));
+}
+
+/// What to change, for a solve that has not converged. It is empty if only more time is known to help.
+std::string advice(const EigenTask& task, const SpectrumResult& result) {
+  // With weights that span fewer orders of magnitude, neither solver has been seen to stall.
+  constexpr double kWideOrders = 6;
+  if (result.status != Status::kLimit) return {};
+  const bool stalled = result.iterations < task.options.max_iterations && !task.watch.stopped();
+  std::string text;
+  if (stalled) text = "; the residuals have stopped falling, so raise tol";
+  if (stalled && task.options.solver == Eigensolver::kLanczos) {
+    text += " or choose the solver lobpcg, which suits tiny eigenvalues";
+  }
+  const auto weights = task.matrix.graph().weights();
+  if (weights.empty()) return text;
+  const auto [lightest, heaviest] = std::ranges::minmax(weights);
+  const double orders = std::log10(heaviest) - std::log10(lightest);
+  if (orders < kWideOrders) return text;
+  return text + fmt::format(
+      "; the weights span {:.0f} orders of magnitude, so it may help to raise or drop those under {:.2g}{}",
+      orders, heaviest * std::pow(10, -kWideOrders),
+      task.matrix.normalized() ? ", or to add regularisation" : "");
 }
 
 void write_null_space(const LaplacianMatrix& matrix, SpectrumResult& result) {
@@ -106,9 +133,10 @@ SpectrumResult spectrum_by(EigenMethod method, const PreparedGraph& graph, int c
   write_null_space(matrix, result);
   try {
     if (task.wanted > 0 && method == EigenMethod::kDense) {
+      result.solver = "dense";
       solve_densely(task, result);
     } else if (task.wanted > 0) {
-      solve_by_lobpcg(task, method, result);
+      solve_iteratively(task, method, result);
     }
   } catch (const Stopped& stopped) {
     result.status = stopped.status;
@@ -124,9 +152,9 @@ SpectrumResult spectrum_by(EigenMethod method, const PreparedGraph& graph, int c
   if (result.status != Status::kOptimal && result.warnings.empty()) {
     result.warnings.push_back(fmt::format(
         "the eigenpairs have not converged: after {} iterations a residual is {:.2g}, and the "
-        "tolerance asks for {:.2g}",
+        "tolerance asks for {:.2g}{}",
         result.iterations, std::ranges::max(result.residuals),
-        task.tolerance(result.values.back() / matrix.unit()) * matrix.unit()));
+        task.tolerance(result.values.back() / matrix.unit()) * matrix.unit(), advice(task, result)));
   }
   result.nullity = matrix.nullity();
   result.device = state.info();
@@ -141,7 +169,7 @@ SpectrumResult spectrum(const PreparedGraph& graph, int count, const SpectrumOpt
       return spectrum(on, count, rest);
     });
   }
-  return spectrum_by(EigenMethod::kAuto, graph, count, options);
+  return spectrum_by(method_of(options.solver), graph, count, options);
 }
 
 SpectrumResult spectrum(const Graph& graph, int count, const SpectrumOptions& options) {

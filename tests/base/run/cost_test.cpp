@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include "kernels/device/buffer.hpp"
 #include "src/base/run/watch.hpp"
 #include "src/solvers/spectral/solvers.hpp"
@@ -72,6 +74,27 @@ TEST(EigensolverCost, AStepAllocatesOnlyThePartialSumsOfItsPlans) {
       return device->counts().allocations - device->counts().plan_allocations;
     };
     EXPECT_LE(allocations(7) - allocations(3), 1) << "a higher degree may grow one array";
+  }
+}
+
+TEST(EigensolverCost, ALanczosStepMovesNoVectorToOrFromTheHost) {
+  // The random graph takes a thick restart. On the star each step breaks down, and draws a new block.
+  constexpr Node kNodes = 1600;
+  EdgeList spokes{std::vector<Node>(kNodes - 1), std::vector<Node>(kNodes - 1), {}};
+  std::iota(spokes.targets.begin(), spokes.targets.end(), 1);
+  for (const auto& [graph, count, steps] :
+       {std::tuple(random_graph(kNodes, 4 * kNodes, Weights::kUniform, 1), 8, 11),
+        std::tuple(Graph::from_edges(kNodes, spokes), 40, 3)}) {
+    const auto vectors_moved = [&, &graph = graph, count = count](int limit) {
+      const auto device = std::make_shared<CheckingDevice>();
+      const PreparedGraph prepared(std::make_shared<PreparedGraph::State>(graph, device, "a test"));
+      const SpectrumOptions options{.tol = 0, .max_iterations = limit, .solver = Eigensolver::kLanczos};
+      EXPECT_EQ(spectrum(prepared, count, options).iterations, limit);
+      return std::ranges::count_if(device->counts().transfers, [](std::int64_t bytes) {
+        return std::abs(bytes) >= kNodes * Offset{sizeof(double)};
+      });
+    };
+    EXPECT_EQ(vectors_moved(steps), vectors_moved(1));
   }
 }
 

@@ -10,11 +10,14 @@
 namespace tgc::test {
 namespace {
 
+constexpr std::array kBothSolvers{Eigensolver::kLanczos, Eigensolver::kLobpcg};
+
 TEST(LargeSpectrum, ResolvesTheTinyGapsOfALongPathInFewSteps) {
   constexpr Node kNodes = 20'000;
   const SpectrumResult result =
       spectrum(path_graph(kNodes), 4, {.laplacian = Laplacian::kCombinatorial});
   EXPECT_EQ(result.status, Status::kOptimal);
+  EXPECT_EQ(result.solver, "lobpcg");
   EXPECT_LT(result.iterations, 60);
   for (int k = 1; k < 4; ++k) {
     const double exact = 4 * std::pow(std::sin(std::numbers::pi * k / (2 * kNodes)), 2);
@@ -28,13 +31,15 @@ TEST(LargeSpectrum, IsNotMisledByAHub) {
   std::iota(edges.targets.begin(), edges.targets.end(), 0);
   const Graph star = Graph::from_edges(kLeaves + 1, edges);
   for (const Laplacian kind : {Laplacian::kNormalized, Laplacian::kCombinatorial}) {
-    const SpectrumResult result = spectrum(star, 4, {.laplacian = kind});
+    for (const Eigensolver solver : kBothSolvers) {
+    const SpectrumResult result = spectrum(star, 4, {.laplacian = kind, .solver = solver});
     EXPECT_EQ(result.status, Status::kOptimal);
     EXPECT_LT(orthonormality_error(result), 1e-11);
     for (int k = 1; k < 4; ++k) {
       EXPECT_NEAR(result.values[k], 1, 1e-6);
       EXPECT_LE(result.residuals[k], 1.001e-6);
     }
+}
   }
 }
 
@@ -42,14 +47,16 @@ TEST(LargeSpectrum, HasTheSameBitsForAnyThreadCount) {
   // Large enough that every loop is shared, and one graph for each preconditioner.
   for (const Graph& graph :
        {moons({.nodes = 21'000}).graph, blocks({.nodes = 7000, .mean_degree = 8}).graph}) {
+    for (const Eigensolver solver : kBothSolvers) {
     set_threads(1);
-    const SpectrumResult alone = spectrum(graph, 4, {.max_iterations = 6});
+    const SpectrumResult alone = spectrum(graph, 4, {.max_iterations = solver == Eigensolver::kLanczos ? 2 : 6, .solver = solver});
     set_threads(3);
-    const SpectrumResult shared = spectrum(graph, 4, {.max_iterations = 6});
+    const SpectrumResult shared = spectrum(graph, 4, {.max_iterations = solver == Eigensolver::kLanczos ? 2 : 6, .solver = solver});
     set_threads(0);
     EXPECT_EQ(alone.values, shared.values);
     EXPECT_EQ(alone.residuals, shared.residuals);
     EXPECT_TRUE(alone.vectors == shared.vectors);
+}
   }
 }
 
@@ -60,12 +67,16 @@ TEST(SpectrumLimits, LeaveOrthonormalVectorsAndSayWhy) {
         std::pair(SpectrumOptions{.control = {.time_limit = 0, .progress = {}}}, Status::kLimit),
         std::pair(SpectrumOptions{.control = {.stop = &stop, .progress = {}}},
                   Status::kInterrupted)}) {
-    const SpectrumResult result = spectrum(path_graph(500), 4, options);
+    for (const Eigensolver solver : kBothSolvers) {
+    SpectrumOptions chosen = options;
+    chosen.solver = solver;
+    const SpectrumResult result = spectrum(path_graph(500), 30, chosen);
     EXPECT_EQ(result.status, status);
     EXPECT_LE(result.iterations, 2);
     EXPECT_GT(result.residuals.back(), 1e-6 * result.values.back());
     EXPECT_LT(orthonormality_error(result), 1e-11);
     EXPECT_EQ(result.warnings.size(), 1);
+}
   }
 }
 
@@ -80,7 +91,7 @@ TEST(SpectrumLimits, RefuseWhatCannotBeDone) {
         SpectrumOptions{.laplacian = Laplacian::kCombinatorial, .regularisation = 1}}) {
     EXPECT_THROW(spectrum(graph, 2, options), UsageError);
   }
-  // Terabytes, by LOBPCG and then densely.
+  // Terabytes, by an iteration and then densely.
   const PreparedGraph large(path_graph(1'000'000));
   for (const int count : {150'000, 1'000'000}) EXPECT_THROW(spectrum(large, count), ResourceError);
 }

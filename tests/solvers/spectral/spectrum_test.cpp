@@ -18,7 +18,7 @@ class Spectrum : public OnEveryDevice {
   void expect_every_method(const KnownSpectrum& known, int count) const {
     const PreparedGraph graph = prepare(known.graph);
     for (const EigenMethod method :
-         {EigenMethod::kDense, EigenMethod::kChebyshev, EigenMethod::kMultigrid}) {
+         {EigenMethod::kDense, EigenMethod::kLanczos, EigenMethod::kChebyshev, EigenMethod::kMultigrid}) {
       EXPECT_TRUE(agrees(spectrum_by(method, graph, count, known.options), known))
           << "k = " << count << ", method " << static_cast<int>(method) << ", Laplacian "
           << static_cast<int>(known.options.laplacian);
@@ -97,15 +97,18 @@ TEST_P(Spectrum, FindsAHundredAndFiftyEigenpairs) {
   // The checking device takes the dense path, and the others a basis of several hundred columns.
   const KnownSpectrum known =
       known_product(known_cycle(GetParam() == "checking" ? 10 : 24), known_path(20));
-  const EigenMethod method =
-      GetParam() == "checking" ? EigenMethod::kAuto : EigenMethod::kChebyshev;
-  EXPECT_TRUE(agrees(spectrum_by(method, prepare(known.graph), 150, known.options), known));
+  const auto expect_agreement = [&](EigenMethod method) {
+    EXPECT_TRUE(agrees(spectrum_by(method, prepare(known.graph), 150, known.options), known));
+  };
+  if (GetParam() == "checking") return expect_agreement(EigenMethod::kAuto);
+  expect_agreement(EigenMethod::kLanczos);
+  expect_agreement(EigenMethod::kChebyshev);
 }
 
 TEST_P(Spectrum, StaysWithinItsMemoryBound) {
   const Node nodes = trials(3000);
   for (const Graph& graph : {path_graph(nodes), blocks({.nodes = nodes}).graph}) {
-    for (const EigenMethod method : {EigenMethod::kChebyshev, EigenMethod::kMultigrid}) {
+    for (const EigenMethod method : {EigenMethod::kLanczos, EigenMethod::kChebyshev, EigenMethod::kMultigrid}) {
       const PreparedGraph prepared = prepare(graph);
       const SpectrumResult result = spectrum_by(method, prepared, 5, {.max_iterations = 1});
       EXPECT_LE(
