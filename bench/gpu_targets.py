@@ -67,7 +67,9 @@ def targets() -> Iterator[Target]:
             ("billion", "1e9 edges: solved, in any number of seconds", "seconds", (0,)),
         ]:
             yield Target(f"{step}-{name}", f"`{name}`, {title}", column, *bounds)
-    yield Target("eigenpairs", "Lanczos, 16 pairs, 1e6 nodes: 3 times as fast as CuPy", "speed-up", 3)
+    yield Target(
+        "eigenpairs", "Lanczos, 16 pairs, 1e6 nodes: 3 times as fast as CuPy", "speed-up", 3
+    )
     yield Target("all-nodes", "All-nodes clustering, 1e8 edges: at most 20 s", "seconds", most=20)
 
 

@@ -33,7 +33,9 @@ class Walker {
       for (Offset c = 0; c < kBand; ++c)
         states[c] = kernel_.begin(cell_at(first + c * kColumns, lane));
       std::array<Sums<K, Cell>, kBand> sums{};
+      if constexpr (PanelKernel<K>) prefetch_targets(first + kSliceWidth, lane);
       for (Offset entry = top + column; entry < last; entry += kSliceWidth) {
+        if constexpr (PanelKernel<K>) prefetch_matrix(entry, ahead.stream);
         TGC_UNROLL(4)
         for (Offset c = 0; c < kBand; ++c) {
           const Cell cell = cell_at(first + c * kColumns, lane, entry + c * kColumns, ahead);
@@ -81,6 +83,26 @@ class Walker {
     Cell cell{&rows_, row, lane, lanes_, entry};
     if constexpr (kLanes > 1 || kColumns > 1) cell.ahead = ahead;
     return cell;
+  }
+
+  // A walk by bands jumps about within a slice, which hides its streams from the processor's own
+  // prefetching. On panels they are most of the traffic, so it asks for the next slice's.
+
+  TGC_PORTABLE void prefetch_targets(Offset first, int lane) const {
+    if (first >= rows_.short_count) return;
+    for (Offset c = 0; c < kBand; ++c) {
+      __builtin_prefetch(kernel_.target.data + (first + c) * lanes_ + lane);
+    }
+  }
+
+  TGC_PORTABLE void prefetch_matrix(Offset entry, Offset ahead) const {
+    // The next slice's neighbours are already being read, to prefetch their values.
+    __builtin_prefetch(rows_.neighbours.data + lesser(entry + 2 * ahead, rows_.neighbours.size));
+    if constexpr (requires { kernel_.entries; }) {
+      __builtin_prefetch(kernel_.entries.data + entry + ahead);
+    } else if (rows_.weights.size > 0) {
+      __builtin_prefetch(rows_.weights.data + entry + ahead);
+    }
   }
 
   /// How far prefetches run ahead in a unit. A walk by bands prefetches the next unit.

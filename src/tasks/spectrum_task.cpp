@@ -91,9 +91,10 @@ class SpectrumTask final : public SolverTask {
 
   [[nodiscard]] std::string summary(const Call& call) const override {
     return fmt::format(
-        "{} eigenvalues up to {:.6g}, residuals up to {:.1e}; {} iterations on {} (solver {}), {:.2f} s",
-        count_, result_.values.back(), largest_residual(), result_.iterations, result_.device.kind, result_.solver,
-        call.elapsed());
+        "{} eigenvalues up to {:.6g}, residuals up to {:.1e}; {} iterations on {} (solver {}), "
+        "{:.2f} s",
+        count_, result_.values.back(), largest_residual(), result_.iterations, result_.device.kind,
+        result_.solver, call.elapsed());
   }
 
   [[nodiscard]] double largest_residual() const {

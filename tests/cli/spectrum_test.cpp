@@ -37,7 +37,8 @@ TEST_F(SpectrumProgram, WritesValuesVectorsAndTheirNodes) {
 TEST_F(SpectrumProgram, SaysWhichSolverRan) {
   write_path(300);
   for (const std::string solver : {"lanczos", "lobpcg"}) {
-    const Finished run = tgc("spectrum edges.csv -k 3 --laplacian combinatorial --report r.json --solver " + solver);
+    const Finished run =
+        tgc("spectrum edges.csv -k 3 --laplacian combinatorial --report r.json --solver " + solver);
     ASSERT_EQ(run.code, 0) << run.err;
     EXPECT_THAT(run.err, testing::HasSubstr("(solver " + solver + ")"));
     const nlohmann::json report = read_json("r.json");

@@ -21,7 +21,7 @@ constexpr double kLightest = 1e-20;
 
 /// Groups merge only if the weight between them is this share of the heaviest edge of one of them.
 /// A fainter link hides a vector of low energy, which neither smoothing nor a coarser level finds.
-const double kFaintLink = knob("LZ_T", 0.1);
+constexpr double kFaintLink = 0.1;
 
 struct Pairing {
   std::vector<Node> of_node;
@@ -126,7 +126,6 @@ std::vector<Aggregation> coarsen(const Graph& graph, std::span<const Node> order
   std::vector<Aggregation> levels;
   for (Graph finer = graph; finer.edges() > 0; finer = levels.back().graph) {
     levels.push_back(aggregate(finer, std::exchange(order, {}), pacer));
- if (knob("LZ_V",0)) fprintf(stderr,"level %d %ld\n", levels.back().graph.nodes(), levels.back().graph.edges());
   }
   return levels;
 }

@@ -10,8 +10,6 @@
 
 namespace tgc {
 
-inline double knob(const char* name, double value) { const char* text = std::getenv(name); return text ? std::atof(text) : value; }
-
 struct Aggregation {
   /// For each node of the finer graph; negative if it has no edge. No aggregate has more than 64.
   std::vector<Node> of_node;

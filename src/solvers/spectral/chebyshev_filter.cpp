@@ -58,11 +58,11 @@ void FilteredOperator::apply(const ChebyshevFilter& filter, View<double> source,
 
 Launch FilteredOperator::rough_step(const ChebyshevFilter& filter, int degree) {
   const View<float> target = terms_[degree % 2];
-  return {ChebyshevStep<float>{entries_, diagonal_, static_cast<float>(filter.centre),
-                               static_cast<float>(recurrence_scale(filter, degree)),
-                               terms_[(degree - 1) % 2], degree == 1 ? View<float>() : target,
-                               target},
-          rows_, kPanelWidth};
+  return {
+      ChebyshevStep<float>{entries_, diagonal_, static_cast<float>(filter.centre),
+                           static_cast<float>(recurrence_scale(filter, degree)),
+                           terms_[(degree - 1) % 2], degree == 1 ? View<float>() : target, target},
+      rows_, kPanelWidth};
 }
 
 void FilteredOperator::apply_roughly(const ChebyshevFilter& filter, View<double> source,

@@ -86,13 +86,13 @@ class ChebyshevPreconditioner final : public Preconditioner {
     for (Offset k = 1; k < degree; ++k) {
       // w[k + 1] = 2 / radius * ((centre - A) w[k] + T[k](value) r) - w[k - 1]
       add(Relax<float>{.shift = row_sums_,
-                .load = load_,
-                .source = terms_[k % 2],
-                .target = terms_[(k + 1) % 2],
-                .keep = static_cast<float>(2 * centre / radius),
-                .step = static_cast<float>(2 / radius),
-                .back = k == 1 ? 0.0F : -1.0F,
-                .drive = drives_.view().part(k * kPanelWidth, kPanelWidth)});
+                       .load = load_,
+                       .source = terms_[k % 2],
+                       .target = terms_[(k + 1) % 2],
+                       .keep = static_cast<float>(2 * centre / radius),
+                       .step = static_cast<float>(2 / radius),
+                       .back = k == 1 ? 0.0F : -1.0F,
+                       .drive = drives_.view().part(k * kPanelWidth, kPanelWidth)});
     }
     add(Widen{{}, terms_[degree % 2], panel.columns});
     exact_.run(launches);
@@ -113,7 +113,7 @@ class ChebyshevPreconditioner final : public Preconditioner {
 }  // namespace
 
 std::unique_ptr<Preconditioner> make_chebyshev_preconditioner(const ExactOperator& exact,
-                                                      const LaplacianMatrix& matrix) {
+                                                              const LaplacianMatrix& matrix) {
   return std::make_unique<ChebyshevPreconditioner>(exact, matrix);
 }
 

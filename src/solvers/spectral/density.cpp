@@ -75,7 +75,8 @@ bool SpectralDensity::blurs(double count) const {
   // A filter that leaves this many times too many values undamped costs less than sharpening.
   constexpr double kLoose = 2;
   const double blurred = norm_ * std::pow(kSwings * std::numbers::pi / (2 * degree_), 2);
-  return degree_ < kLastProbeDegree && points_[0].count / 2 > kLoose * count && points_[0].value < blurred;
+  return degree_ < kLastProbeDegree && points_[0].count / 2 > kLoose * count &&
+         points_[0].value < blurred;
 }
 
 double SpectralDensity::reach(double count) const {

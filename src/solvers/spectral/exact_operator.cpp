@@ -59,7 +59,8 @@ Footprint ExactOperator::footprint(const GraphSize& size, double nullity) {
   const double entries = DeviceGraph::most_entries(size);
   // Each component is padded to a slice. The host's copies are gone before the basis is made.
   const double deflation = 24 * rows + 16 * kSliceWidth * nullity;
-  return {0, with_plans(8 * entries) + 8 * (rows + 2 * kPaddedValues) + deflation, 8 * (entries + kPaddedValues)};
+  return {0, with_plans(8 * entries) + 8 * (rows + 2 * kPaddedValues) + deflation,
+          8 * (entries + kPaddedValues)};
 }
 
 Buffer<float> ExactOperator::in_floats(const Buffer<double>& values) const {

@@ -26,7 +26,8 @@ void append_columns(std::vector<Eigen::Index>& columns, int first_panel, Offset 
 SmallMatrix principal_part(const SmallMatrix& lower, std::span<const Eigen::Index> kept) {
   SmallMatrix part(kept.size(), kept.size());
   for (Eigen::Index j = 0; j < part.cols(); ++j) {
-    for (Eigen::Index i = j; i < part.rows(); ++i) part(j, i) = part(i, j) = lower(kept[i], kept[j]);
+    for (Eigen::Index i = j; i < part.rows(); ++i)
+      part(j, i) = part(i, j) = lower(kept[i], kept[j]);
   }
   return part;
 }

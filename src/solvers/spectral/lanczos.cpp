@@ -19,22 +19,23 @@
 namespace tgc {
 namespace {
 
-
 constexpr double kUnknown = std::numeric_limits<double>::infinity();
 
-/// Room for the wanted vectors twice, since a later round may have to replace all that are found,
-/// and for enough steps between two restarts.
-int basis_panels(int wanted) { return 2 * panels_for(wanted) + static_cast<int>(knob("LZ_S", 9)); }
+/// Fewer would leave so few steps between two restarts that those would slow the solve.
+constexpr int kSparePanels = 8;
+
+/// Room for the wanted vectors twice, since a later round may have to replace all that are found.
+int basis_panels(int wanted) { return 2 * panels_for(wanted) + kSparePanels; }
 
 /// How many eigenvalues the filter should leave undamped. Those beyond the wanted ones widen the
 /// gap that sets the pace.
-double undamped_count(int wanted) { return knob("LZ_C", 1.25) * wanted + kPanelWidth; }
+double undamped_count(int wanted) { return 1.25 * wanted + 2.5 * kPanelWidth; }
 
 /// A filter whose gain is about 4 at `reach`, or of degree 1 where a filter would not pay.
 ChebyshevFilter filter_for(const EigenTask& task, double reach, double tolerance) {
   // The logarithm of the gain at 0. Up to here a filter needs hardly more products than Lanczos on
   // the Laplacian itself.
-  const double kFreeGrowth = knob("LZ_G", 3.5);
+  constexpr double kFreeGrowth = 3.5;
   // More would drown the wanted values in the rounding of floats.
   constexpr double kMostGrowth = 11;
   constexpr double kHighestDegree = 200;
@@ -46,8 +47,11 @@ ChebyshevFilter filter_for(const EigenTask& task, double reach, double tolerance
     return plain;
   }
   // A step should spend as long on the matrix as on the basis. Both are counted in bytes a row.
-  const double product = 24.0 * static_cast<double>(graph.edges()) / graph.nodes() + 192;
-  const double balanced = knob("LZ_B", 128.0) * (panels + 4) / product;
+  constexpr double kRowBytes = sizeof(double) * kPanelWidth;
+  constexpr double kEdgeBytes = 2 * (sizeof(double) + sizeof(Node));
+  const double product =
+      kEdgeBytes * static_cast<double>(graph.edges()) / graph.nodes() + 3 * kRowBytes;
+  const double balanced = 2 * kRowBytes * (panels + 4) / product;
   // The rounding of the largest gain must stay under the tolerance.
   const double most = std::clamp(std::log(tolerance / (0x1p-50 * norm)), 3.0, kMostGrowth);
   const double growth = growth_per_degree(reach, norm);
@@ -60,9 +64,9 @@ ChebyshevFilter filter_for(const EigenTask& task, double reach, double tolerance
 
 /// What the Ritz pairs of a round say so far.
 struct Outlook {
-  int visible = 0;    ///< Those that stand clear of what the filter damps.
-  int goal = 0;       ///< The leading ones that must converge, if so many are visible.
-  int converged = 0;  ///< The leading ones that have.
+  int visible = 0;       ///< Those that stand clear of what the filter damps.
+  int goal = 0;          ///< The leading ones that must converge, if so many are visible.
+  int converged = 0;     ///< The leading ones that have.
   bool enough = false;   ///< Whether those of the goal and those found include all that are wanted.
   bool crowded = false;  ///< Whether the block may have missed repeats of a converged one.
   double complete_to = -kUnknown;  ///< No eigenvalue under this has been missed.
@@ -87,13 +91,11 @@ class Lanczos {
     // A blurred estimate may be this much too low, where the eigenvalues begin well above 0.
     constexpr double kMostUnderestimate = 8;
     while (density.blurs(count)) {
-      if (knob("LZ_V", 0)) fprintf(stderr, "blur reach %g likely %g\n", density.reach(count), density.likely_reach(count));
       if (density.reach(count) < least) return false;
       if (kMostUnderestimate * density.likely_reach(count) < least) return false;
       density.sharpen();
     }
     reach_ = density.reach(count);
-    if (knob("LZ_V", 0)) fprintf(stderr, "reach %g at %g\n", reach_, task_.watch.seconds().solve);
     return reach_ >= least;
   }
 
@@ -102,7 +104,8 @@ class Lanczos {
     constexpr double kLongestFinish = 100 * Pacer::kGrace;
     const int panels = basis_panels(task_.wanted);
     const bool finishes = Pacer::kMultiplication * laid_out_.layout.rows().count * panels *
-                              kPanelWidth * task_.wanted <= kLongestFinish;
+                              kPanelWidth * task_.wanted <=
+                          kLongestFinish;
     laid_out_.coarser.clear();
     basis_.emplace(laid_out_.exact, random_, panels, finishes, task_.pacer);
     try {
@@ -124,7 +127,6 @@ class Lanczos {
     double tolerance = task_.tolerance(reach_);
     for (int idle = 0; idle < kMostIdleRounds;) {
       filter_ = filter_for(task_, reach_, tolerance);
-      if (knob("LZ_V", 0)) fprintf(stderr, "round degree %d cut %g locked %zu seeds %zu\n", filter_.degree, filter_.cut(), locked.size(), seeds.size());
       basis_->start(locked, seeds, [&](View<double> source, View<double> target) {
         // The first block is nearly all noise, so it is not worth a place in the basis.
         if (filter_.degree > 1) filtered_.apply_roughly(filter_, source, target);
@@ -190,7 +192,6 @@ class Lanczos {
       const RitzPairs pairs = basis_->ritz_pairs();
       const int was_visible = outlook.visible;
       outlook = assess(pairs);
-      if (knob("LZ_V", 0)) fprintf(stderr, "step %ld vis %d goal %d conv %d high %g worst %g leak %g t %g\n", iterations, outlook.visible, outlook.goal, outlook.converged, outlook.highest, outlook.worst, outlook.leak, task_.watch.seconds().solve);
       if (outlook.visible > was_visible && !outlook.enough) emerged = iterations;
       if (outlook.worst < to_halve / 2 || emerged == iterations) {
         to_halve = outlook.enough ? outlook.worst : kUnknown;
@@ -212,11 +213,12 @@ class Lanczos {
   /// rougher as it converges (Simoncini, 2005, "Variable accuracy of matrix-vector products in
   /// projection methods for eigencomputation").
   void step(const Outlook& outlook) {
-    // What a filter in floats adds to a residual, as a share of the norm.
-    const double kFloatError = knob("LZ_F", 5e-7);
+    // What a filter in floats adds to a residual, as a share of the norm. The roundings of its
+    // degrees add up like a random walk.
+    const double float_error = 0x1p-23 * std::sqrt(filter_.degree);
     const double leak = outlook.enough ? std::min(outlook.leak, 1.0) : 1;
     const bool rough = uses_floats_ && filter_.degree > 1 &&
-                       kFloatError * norm_ * leak <= task_.tolerance(outlook.highest);
+                       float_error * norm_ * leak <= task_.tolerance(outlook.highest);
     basis_->extend([&](View<double> source, View<double> target) {
       if (rough) {
         filtered_.apply_roughly(filter_, source, target);
@@ -279,8 +281,8 @@ class Lanczos {
     for (int index = 0; index < outlook.converged && !outlook.crowded; ++index) {
       const int last = index + kPanelWidth - 1;
       outlook.complete_to = values[index];
-      outlook.crowded = last < outlook.converged &&
-                        values[last] - values[index] <= kRepeatWidth * tolerance;
+      outlook.crowded =
+          last < outlook.converged && values[last] - values[index] <= kRepeatWidth * tolerance;
     }
     return outlook;
   }
@@ -311,11 +313,11 @@ class Lanczos {
     std::ranges::copy(found_.residuals, result.residuals.begin() + first);
     for (int column = 0; column < task_.wanted; column += kPanelWidth) {
       const int count = std::min(kPanelWidth, task_.wanted - column);
-      laid_out_.layout.read_nodes(
-          basis_->panel(column / kPanelWidth), kPanelWidth,
-          [&](Node node, std::span<const double> row) {
-            std::copy_n(row.begin(), count, &result.vectors[node * stride + first + column]);
-          });
+      laid_out_.layout.read_nodes(basis_->panel(column / kPanelWidth), kPanelWidth,
+                                  [&](Node node, std::span<const double> row) {
+                                    std::copy_n(row.begin(), count,
+                                                &result.vectors[node * stride + first + column]);
+                                  });
     }
   }
 

@@ -7,9 +7,9 @@
 #include <numeric>
 #include <optional>
 
-#include "src/base/random.hpp"
 #include "src/solvers/spectral/polishing.hpp"
 #include "src/solvers/spectral/preconditioner.hpp"
+#include "src/solvers/spectral/random_columns.hpp"
 #include "src/solvers/spectral/ritz_basis.hpp"
 #include "src/solvers/spectral/solvers.hpp"
 
@@ -87,7 +87,6 @@ class Lobpcg {
         unrefreshed = 0;
         continue;
       }
-      if (knob("LZ_V", 0) > 1) fprintf(stderr, "it %ld worst %g high %g conv %d\n", result.iterations, worst_residual(), highest_wanted(), converged_);
       choose_preconditioner(result.iterations);
       if (multigrid_) steer_polishing();
       const bool polishes = multigrid_ && polishing_.active();
@@ -106,7 +105,6 @@ class Lobpcg {
     const double norm = task_.matrix.norm_bound();
     const double before = polishing_.shift();
     polishing_.observe(worst_residual() / norm, highest_wanted() / norm);
-    if (polishing_.shift() != before && knob("LZ_V", 0)) fprintf(stderr, "shift %g\n", polishing_.shift());
     if (polishing_.shift() != before) preconditioner_->shift_by(polishing_.shift() * norm);
   }
 
@@ -117,12 +115,10 @@ class Lobpcg {
 
   /// A random block has a part in every eigenvector, so it finds each repeat that it has room for.
   void start() {
-    for (int panel = 0; panel < panels_; ++panel) {
-      task_.pacer.spend(Pacer::kVisit * kPanelWidth * layout_.rows().count);
-      layout_.write_nodes(basis_.direction_panel(panel), kPanelWidth, [&](Node node, int lane) {
-        const Offset item = Offset{node} * columns_ + Offset{panel} * kPanelWidth + lane;
-        return Draws(task_.options.seed, Stream::kSpectrum, item).uniform() - 0.5;
-      });
+    RandomColumns random(layout_, task_.options.seed);
+    for (const View<double>& panel : basis_.directions()) {
+      task_.pacer.spend(Pacer::kVisit * panel.size);
+      random.draw(panel);
     }
     basis_.extend(panels_, 0);
   }
@@ -161,7 +157,7 @@ class Lobpcg {
     const std::vector<double> values = column_values(panels);
     const std::vector<double> lengths =
         exact_.residuals(basis_.block().first(panels).subspan(measured_),
-                         std::span(values).subspan(first), basis_.directions());
+                         std::span(values).subspan(first), basis_.directions().subspan(measured_));
     for (int column = 0; column < std::ssize(lengths); ++column) {
       residuals_[basis_.index_at(first + column)] = lengths[column];
     }
@@ -251,7 +247,8 @@ class Lobpcg {
     measure(panels_);
     precondition(panels_);
     // The cycle inverts the matrix in the unit of the stored weights.
-    const double unit = task_.matrix.normalized() ? 1 : task_.matrix.unit() / layout_.weight_scale();
+    const double unit =
+        task_.matrix.normalized() ? 1 : task_.matrix.unit() / layout_.weight_scale();
     std::vector<double> lengths(columns_);
     for (int column = 0; column < columns_; ++column) {
       lengths[column] = polishing_.length() * unit * residuals_[basis_.index_at(column)];
@@ -308,7 +305,8 @@ Offset block_columns(int wanted) {
   return (Offset{wanted} + guard_columns(wanted) + kPanelWidth - 1) / kPanelWidth * kPanelWidth;
 }
 
-void solve_by_lobpcg(const EigenTask& task, LaidOutMatrix& laid_out, EigenMethod method, SpectrumResult& result) {
+void solve_by_lobpcg(const EigenTask& task, LaidOutMatrix& laid_out, EigenMethod method,
+                     SpectrumResult& result) {
   Lobpcg(task, laid_out, method).solve(result);
 }
 

@@ -229,13 +229,15 @@ bool fits_multigrid(const LaplacianMatrix& matrix) {
 
 std::unique_ptr<Preconditioner> make_multigrid_cycle(const DeviceGraph& layout,
                                                      const LaplacianMatrix& matrix,
-                                                     std::span<const Aggregation> coarser, bool in_doubles) {
+                                                     std::span<const Aggregation> coarser,
+                                                     bool in_doubles) {
   if (in_doubles) return std::make_unique<MultigridCycle<double>>(layout, matrix, coarser);
   return std::make_unique<MultigridCycle<float>>(layout, matrix, coarser);
 }
 
 /// The coarser graphs, their layouts and the cycle's panels. A level has about a quarter of the
-/// nodes of the one before it, or a third with wide weights, but where neighbours are random it keeps nearly all the edges.
+/// nodes of the one before it, or a third with wide weights, but where neighbours are random it
+/// keeps nearly all the edges.
 Footprint multigrid_cycle_footprint(const GraphSize& size) {
   // With weights the cycle may be in doubles.
   const double panels_and_transfers = size.weighted ? 280 : 160;

@@ -36,7 +36,7 @@ class Preconditioner {
 
 /// A Chebyshev polynomial that damps the spectrum above the block. Both arguments must outlive it.
 std::unique_ptr<Preconditioner> make_chebyshev_preconditioner(const ExactOperator& exact,
-                                                      const LaplacianMatrix& matrix);
+                                                              const LaplacianMatrix& matrix);
 
 Footprint chebyshev_footprint(const GraphSize& size);
 
@@ -46,7 +46,8 @@ bool fits_multigrid(const LaplacianMatrix& matrix);
 /// An approximate inverse, from a hierarchy of ever smaller graphs. The arguments must outlive it.
 std::unique_ptr<Preconditioner> make_multigrid_cycle(const DeviceGraph& layout,
                                                      const LaplacianMatrix& matrix,
-                                                     std::span<const Aggregation> coarser, bool in_doubles);
+                                                     std::span<const Aggregation> coarser,
+                                                     bool in_doubles);
 
 Footprint multigrid_cycle_footprint(const GraphSize& size);
 

@@ -28,7 +28,6 @@ class RitzBasis {
 
   /// Where the caller puts new directions.
   [[nodiscard]] Panels directions() const { return part(2 * width_, width_); }
-  [[nodiscard]] Buffer<double>& direction_panel(int panel) { return buffers_[2 * width_ + panel]; }
 
   /// Adds the first `panels` of directions, and restarts with the lowest Ritz vectors of the whole.
   /// The block is rotated so that the Ritz vector `first` is in its first column.

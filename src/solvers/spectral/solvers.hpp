@@ -42,9 +42,11 @@ void solve_iteratively(const EigenTask& task, EigenMethod method, SpectrumResult
 
 /// It first estimates where the wanted eigenvalues end. If that is under `least_reach`, it returns
 /// false and leaves the result alone.
-bool solve_by_lanczos(const EigenTask& task, LaidOutMatrix& laid_out, double least_reach, SpectrumResult& result);
+bool solve_by_lanczos(const EigenTask& task, LaidOutMatrix& laid_out, double least_reach,
+                      SpectrumResult& result);
 /// The layout must be nested.
-void solve_by_lobpcg(const EigenTask& task, LaidOutMatrix& laid_out, EigenMethod method, SpectrumResult& result);
+void solve_by_lobpcg(const EigenTask& task, LaidOutMatrix& laid_out, EigenMethod method,
+                     SpectrumResult& result);
 void solve_densely(const EigenTask& task, SpectrumResult& result);
 
 /// For a solver that was stopped with nothing: orthonormal vectors on a few nodes each, clear of

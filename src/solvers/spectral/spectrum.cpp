@@ -54,7 +54,8 @@ void require_room(const EigenTask& task, int count, EigenMethod method) {
                                   memory_shortage(need, available).value_or("")));
 }
 
-/// What to change, for a solve that has not converged. It is empty if only more time is known to help.
+/// What to change, for a solve that has not converged. It is empty if only more time is known to
+/// help.
 std::string advice(const EigenTask& task, const SpectrumResult& result) {
   // With weights that span fewer orders of magnitude, neither solver has been seen to stall.
   constexpr double kWideOrders = 6;
@@ -71,9 +72,10 @@ std::string advice(const EigenTask& task, const SpectrumResult& result) {
   const double orders = std::log10(heaviest) - std::log10(lightest);
   if (orders < kWideOrders) return text;
   return text + fmt::format(
-      "; the weights span {:.0f} orders of magnitude, so it may help to raise or drop those under {:.2g}{}",
-      orders, heaviest * std::pow(10, -kWideOrders),
-      task.matrix.normalized() ? ", or to add regularisation" : "");
+                    "; the weights span {:.0f} orders of magnitude, so it may help to raise or "
+                    "drop those under {:.2g}{}",
+                    orders, heaviest * std::pow(10, -kWideOrders),
+                    task.matrix.normalized() ? ", or to add regularisation" : "");
 }
 
 void write_null_space(const LaplacianMatrix& matrix, SpectrumResult& result) {
@@ -154,7 +156,8 @@ SpectrumResult spectrum_by(EigenMethod method, const PreparedGraph& graph, int c
         "the eigenpairs have not converged: after {} iterations a residual is {:.2g}, and the "
         "tolerance asks for {:.2g}{}",
         result.iterations, std::ranges::max(result.residuals),
-        task.tolerance(result.values.back() / matrix.unit()) * matrix.unit(), advice(task, result)));
+        task.tolerance(result.values.back() / matrix.unit()) * matrix.unit(),
+        advice(task, result)));
   }
   result.nullity = matrix.nullity();
   result.device = state.info();

@@ -78,7 +78,8 @@ TEST(EigensolverCost, AStepAllocatesOnlyThePartialSumsOfItsPlans) {
 }
 
 TEST(EigensolverCost, ALanczosStepMovesNoVectorToOrFromTheHost) {
-  // The random graph takes a thick restart. On the star each step breaks down, and draws a new block.
+  // The random graph takes a thick restart. On the star each step breaks down, and draws a new
+  // block.
   constexpr Node kNodes = 1600;
   EdgeList spokes{std::vector<Node>(kNodes - 1), std::vector<Node>(kNodes - 1), {}};
   std::iota(spokes.targets.begin(), spokes.targets.end(), 1);
@@ -88,7 +89,8 @@ TEST(EigensolverCost, ALanczosStepMovesNoVectorToOrFromTheHost) {
     const auto vectors_moved = [&, &graph = graph, count = count](int limit) {
       const auto device = std::make_shared<CheckingDevice>();
       const PreparedGraph prepared(std::make_shared<PreparedGraph::State>(graph, device, "a test"));
-      const SpectrumOptions options{.tol = 0, .max_iterations = limit, .solver = Eigensolver::kLanczos};
+      const SpectrumOptions options{
+          .tol = 0, .max_iterations = limit, .solver = Eigensolver::kLanczos};
       EXPECT_EQ(spectrum(prepared, count, options).iterations, limit);
       return std::ranges::count_if(device->counts().transfers, [](std::int64_t bytes) {
         return std::abs(bytes) >= kNodes * Offset{sizeof(double)};

@@ -32,14 +32,14 @@ TEST(LargeSpectrum, IsNotMisledByAHub) {
   const Graph star = Graph::from_edges(kLeaves + 1, edges);
   for (const Laplacian kind : {Laplacian::kNormalized, Laplacian::kCombinatorial}) {
     for (const Eigensolver solver : kBothSolvers) {
-    const SpectrumResult result = spectrum(star, 4, {.laplacian = kind, .solver = solver});
-    EXPECT_EQ(result.status, Status::kOptimal);
-    EXPECT_LT(orthonormality_error(result), 1e-11);
-    for (int k = 1; k < 4; ++k) {
-      EXPECT_NEAR(result.values[k], 1, 1e-6);
-      EXPECT_LE(result.residuals[k], 1.001e-6);
+      const SpectrumResult result = spectrum(star, 4, {.laplacian = kind, .solver = solver});
+      EXPECT_EQ(result.status, Status::kOptimal);
+      EXPECT_LT(orthonormality_error(result), 1e-11);
+      for (int k = 1; k < 4; ++k) {
+        EXPECT_NEAR(result.values[k], 1, 1e-6);
+        EXPECT_LE(result.residuals[k], 1.001e-6);
+      }
     }
-}
   }
 }
 
@@ -48,15 +48,17 @@ TEST(LargeSpectrum, HasTheSameBitsForAnyThreadCount) {
   for (const Graph& graph :
        {moons({.nodes = 21'000}).graph, blocks({.nodes = 7000, .mean_degree = 8}).graph}) {
     for (const Eigensolver solver : kBothSolvers) {
-    set_threads(1);
-    const SpectrumResult alone = spectrum(graph, 4, {.max_iterations = solver == Eigensolver::kLanczos ? 2 : 6, .solver = solver});
-    set_threads(3);
-    const SpectrumResult shared = spectrum(graph, 4, {.max_iterations = solver == Eigensolver::kLanczos ? 2 : 6, .solver = solver});
-    set_threads(0);
-    EXPECT_EQ(alone.values, shared.values);
-    EXPECT_EQ(alone.residuals, shared.residuals);
-    EXPECT_TRUE(alone.vectors == shared.vectors);
-}
+      set_threads(1);
+      const SpectrumResult alone = spectrum(
+          graph, 4, {.max_iterations = solver == Eigensolver::kLanczos ? 2 : 6, .solver = solver});
+      set_threads(3);
+      const SpectrumResult shared = spectrum(
+          graph, 4, {.max_iterations = solver == Eigensolver::kLanczos ? 2 : 6, .solver = solver});
+      set_threads(0);
+      EXPECT_EQ(alone.values, shared.values);
+      EXPECT_EQ(alone.residuals, shared.residuals);
+      EXPECT_TRUE(alone.vectors == shared.vectors);
+    }
   }
 }
 
@@ -68,15 +70,15 @@ TEST(SpectrumLimits, LeaveOrthonormalVectorsAndSayWhy) {
         std::pair(SpectrumOptions{.control = {.stop = &stop, .progress = {}}},
                   Status::kInterrupted)}) {
     for (const Eigensolver solver : kBothSolvers) {
-    SpectrumOptions chosen = options;
-    chosen.solver = solver;
-    const SpectrumResult result = spectrum(path_graph(500), 30, chosen);
-    EXPECT_EQ(result.status, status);
-    EXPECT_LE(result.iterations, 2);
-    EXPECT_GT(result.residuals.back(), 1e-6 * result.values.back());
-    EXPECT_LT(orthonormality_error(result), 1e-11);
-    EXPECT_EQ(result.warnings.size(), 1);
-}
+      SpectrumOptions chosen = options;
+      chosen.solver = solver;
+      const SpectrumResult result = spectrum(path_graph(500), 30, chosen);
+      EXPECT_EQ(result.status, status);
+      EXPECT_LE(result.iterations, 2);
+      EXPECT_GT(result.residuals.back(), 1e-6 * result.values.back());
+      EXPECT_LT(orthonormality_error(result), 1e-11);
+      EXPECT_EQ(result.warnings.size(), 1);
+    }
   }
 }
 

@@ -29,17 +29,19 @@ KnownValues values_of(const KnownSpectrum& known) {
 KnownValues operator*(const KnownValues& one, const KnownValues& other) {
   const Node width = other.graph.nodes();
   EdgeList edges;
-  const auto join = [&](Node source, Node target) {
+  const auto join = [&](Node source, Node target, double weight) {
+    edges.weights.push_back(weight);
     edges.sources.push_back(source);
     edges.targets.push_back(target);
   };
   std::vector<double> sums;
   for (Node i = 0; i < one.graph.nodes(); ++i) {
-    other.graph.for_each_edge([&](Node a, Node b, double) { join(i * width + a, i * width + b); });
+    other.graph.for_each_edge(
+        [&](Node a, Node b, double w) { join(i * width + a, i * width + b, w); });
     for (const double value : other.values) sums.push_back(one.values[i] + value);
   }
-  one.graph.for_each_edge([&](Node a, Node b, double) {
-    for (Node j = 0; j < width; ++j) join(a * width + j, b * width + j);
+  one.graph.for_each_edge([&](Node a, Node b, double w) {
+    for (Node j = 0; j < width; ++j) join(a * width + j, b * width + j, w);
   });
   return {Graph::from_edges(one.graph.nodes() * width, edges), sums};
 }
@@ -63,8 +65,8 @@ class EachSolver : public testing::TestWithParam<Eigensolver> {
     EXPECT_LT(orthonormality_error(result), 1e-11);
     std::ranges::sort(known.values);
     known.values.resize(count);
-    EXPECT_THAT(result.values, testing::Pointwise(testing::DoubleNear(1e-6 * known.values.back()),
-                                                  known.values));
+    EXPECT_THAT(result.values,
+                testing::Pointwise(testing::DoubleNear(1e-6 * known.values.back()), known.values));
   }
 };
 
@@ -84,7 +86,8 @@ TEST_P(EachSolver, FindsMoreRepeatsThanABlockHasColumns) {
 }
 
 TEST_P(EachSolver, FindsTheRepeatsOfIdenticalComponents) {
-  const KnownValues part = values_of(known_densely(connected_graph(40, 15, 3), {.laplacian = Laplacian::kCombinatorial}));
+  const KnownValues part = values_of(
+      known_densely(connected_graph(40, 15, 3), {.laplacian = Laplacian::kCombinatorial}));
   const auto copies = [&](Node count) {
     return KnownValues{Graph::from_edges(count, {}), std::vector<double>(count)} * part;
   };
@@ -94,11 +97,13 @@ TEST_P(EachSolver, FindsTheRepeatsOfIdenticalComponents) {
 }
 
 TEST_P(EachSolver, ReachesTheFloorOfRounding) {
-  const KnownSpectrum known = known_densely(moons({.nodes = 250}).graph, {.tol = 0, .solver = GetParam()});
+  const KnownSpectrum known =
+      known_densely(moons({.nodes = 250}).graph, {.tol = 0, .solver = GetParam()});
   EXPECT_TRUE(agrees(spectrum(known.graph, 7, known.options), known));
 }
 
-INSTANTIATE_TEST_SUITE_P(Both, EachSolver, testing::Values(Eigensolver::kLanczos, Eigensolver::kLobpcg),
+INSTANTIATE_TEST_SUITE_P(Both, EachSolver,
+                         testing::Values(Eigensolver::kLanczos, Eigensolver::kLobpcg),
                          [](const auto& solver) {
                            return solver.param == Eigensolver::kLanczos ? "lanczos" : "lobpcg";
                          });
@@ -114,6 +119,17 @@ TEST(WideWeights, ConvergeOverTwelveOrdersOfMagnitude) {
       EXPECT_TRUE(agrees(spectrum(graph, 5, known.options), known));
     }
   }
+}
+
+TEST(WideWeights, LoseNoPairWhenSomePanelsConvergeEarly) {
+  EdgeList tree;
+  for (Node node = 1; node < 300; ++node) {
+    tree.sources.push_back((node - 1) / 20);
+    tree.targets.push_back(node);
+  }
+  const KnownSpectrum known = known_densely(with_wide_weights(Graph::from_edges(300, tree), false),
+                                            {.laplacian = Laplacian::kCombinatorial});
+  EXPECT_TRUE(agrees(spectrum(known.graph, 45, known.options), known));
 }
 
 TEST(WideWeights, ThatStallLanczosGetAdvice) {

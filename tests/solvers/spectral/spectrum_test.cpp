@@ -17,8 +17,8 @@ class Spectrum : public OnEveryDevice {
  protected:
   void expect_every_method(const KnownSpectrum& known, int count) const {
     const PreparedGraph graph = prepare(known.graph);
-    for (const EigenMethod method :
-         {EigenMethod::kDense, EigenMethod::kLanczos, EigenMethod::kChebyshev, EigenMethod::kMultigrid}) {
+    for (const EigenMethod method : {EigenMethod::kDense, EigenMethod::kLanczos,
+                                     EigenMethod::kChebyshev, EigenMethod::kMultigrid}) {
       EXPECT_TRUE(agrees(spectrum_by(method, graph, count, known.options), known))
           << "k = " << count << ", method " << static_cast<int>(method) << ", Laplacian "
           << static_cast<int>(known.options.laplacian);
@@ -108,7 +108,8 @@ TEST_P(Spectrum, FindsAHundredAndFiftyEigenpairs) {
 TEST_P(Spectrum, StaysWithinItsMemoryBound) {
   const Node nodes = trials(3000);
   for (const Graph& graph : {path_graph(nodes), blocks({.nodes = nodes}).graph}) {
-    for (const EigenMethod method : {EigenMethod::kLanczos, EigenMethod::kChebyshev, EigenMethod::kMultigrid}) {
+    for (const EigenMethod method :
+         {EigenMethod::kLanczos, EigenMethod::kChebyshev, EigenMethod::kMultigrid}) {
       const PreparedGraph prepared = prepare(graph);
       const SpectrumResult result = spectrum_by(method, prepared, 5, {.max_iterations = 1});
       EXPECT_LE(

@@ -34,7 +34,8 @@ TEST(StoppedSpectrum, KeepsItsLastBlockWhereverItIsStopped) {
   const PreparedGraph prepared(known.graph, DeviceKind::kCpu);
   const LaplacianMatrix matrix(known.graph, options.laplacian, options.regularisation);
   const Watch watch(options.control, prepared.state());
-  for (const EigenMethod method : {EigenMethod::kLanczos, EigenMethod::kChebyshev, EigenMethod::kMultigrid}) {
+  for (const EigenMethod method :
+       {EigenMethod::kLanczos, EigenMethod::kChebyshev, EigenMethod::kMultigrid}) {
     int with_a_block = 0;
     int with_none = 0;
     for (double work = 1000;; work *= 1.2) {
@@ -44,7 +45,8 @@ TEST(StoppedSpectrum, KeepsItsLastBlockWhereverItIsStopped) {
       result.residuals.resize(kWanted);
       result.vectors.resize(Offset{kWanted} * known.graph.nodes());
       try {
-        solve_iteratively({prepared.state(), matrix, options, watch, pacer, kWanted}, method, result);
+        solve_iteratively({prepared.state(), matrix, options, watch, pacer, kWanted}, method,
+                          result);
       } catch (const Stopped&) {
         ++with_none;
         continue;
