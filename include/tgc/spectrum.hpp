@@ -20,7 +20,7 @@ enum class Laplacian {
 enum class Eigensolver {
   kAuto,     ///< One of the others, chosen from counts.
   kLanczos,  ///< Thick-restart block Lanczos on a Chebyshev polynomial of the Laplacian.
-  kLobpcg,   ///< LOBPCG with multigrid, which is the faster when the eigenvalues are tiny.
+  kLobpcg,   ///< LOBPCG with multigrid, the faster for a few pairs or tiny eigenvalues.
 };
 
 struct SpectrumOptions {

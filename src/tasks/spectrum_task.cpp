@@ -27,7 +27,7 @@ class SpectrumTask final : public SolverTask {
     options.add("--regularisation", &chosen_.regularisation,
                 "For normalized: add this many mean degrees to every degree");
     options.choice("--solver", chosen_.solver, {"auto", "lanczos", "lobpcg"},
-                   "Which eigensolver; auto takes LOBPCG only where the eigenvalues are tiny");
+                   "Which eigensolver; auto takes LOBPCG for a few pairs or tiny eigenvalues");
     options.add("--max-iterations", &chosen_.max_iterations, "Stop after this many steps");
     if (!options.with_files()) return;
     options.output("--vectors", vectors_,

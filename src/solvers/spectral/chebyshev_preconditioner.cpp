@@ -38,7 +38,7 @@ class ChebyshevPreconditioner final : public Preconditioner {
       : exact_(exact),
         device_(exact.layout().device()),
         rows_(exact.layout().rows()),
-        norm_(matrix.norm_bound()),
+        norm_(matrix.top()),
         weights_(device_, exact.entries().size()),
         row_sums_(device_, rows_.count),
         load_(device_, Offset{rows_.count} * kPanelWidth),

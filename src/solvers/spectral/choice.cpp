@@ -11,7 +11,7 @@ namespace tgc {
 namespace {
 
 /// Lanczos is the faster while the wanted values reach this share of the norm.
-constexpr double kLanczosReach = 1.5e-3;
+constexpr double kLanczosReach = 2e-3;
 /// The host builds the multigrid hierarchy, in the time of thousands of a GPU's products.
 constexpr double kLanczosReachOnGpu = 1e-5;
 
@@ -27,8 +27,10 @@ bool repays_nesting(const EigenTask& task) {
 void solve_iteratively(const EigenTask& task, EigenMethod method, SpectrumResult& result) {
   Device& device = task.state.device();
   std::optional<LaidOutMatrix> laid_out;
-  if (method == EigenMethod::kAuto || method == EigenMethod::kLanczos) {
-    const bool gpu = task.state.info().kind == "cuda";
+  const bool gpu = task.state.info().kind == "cuda";
+  // A step of LOBPCG on a single panel is so cheap that Lanczos at best draws level on a CPU.
+  const bool few = !gpu && block_columns(task.wanted) == kPanelWidth;
+  if (method == EigenMethod::kLanczos || (method == EigenMethod::kAuto && !few)) {
     const double share = gpu ? kLanczosReachOnGpu : kLanczosReach;
     const double least_reach = method == EigenMethod::kAuto ? share * task.matrix.norm_bound() : 0;
     const bool nested = !gpu && repays_nesting(task);

@@ -20,7 +20,7 @@ SpectralDensity::SpectralDensity(const LaplacianMatrix& matrix, ExactOperator& e
                                  FilteredOperator& filtered, RandomColumns& random, Pacer& pacer)
     : filtered_(filtered),
       pacer_(pacer),
-      norm_(matrix.norm_bound()),
+      norm_(matrix.top()),
       eigenvalues_(matrix.graph().nodes() - matrix.nullity()),
       degree_(kFirstProbeDegree) {
   Buffer<double> probes(exact.layout().device(), Offset{exact.layout().rows().count} * kPanelWidth);

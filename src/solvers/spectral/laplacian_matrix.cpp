@@ -32,7 +32,23 @@ LaplacianMatrix::LaplacianMatrix(const Graph& graph, Laplacian kind, double regu
     unit_ = std::ldexp(1.0, std::ilogb(largest));
     norm_bound_ = 2 * (largest / unit_);
   }
+  top_ = normalized_ || largest == 0 ? norm_bound_ : merris_bound();
   if (added_ == 0) find_null_space();
+}
+
+/// The largest sum of a node's degree and its neighbours' mean degree (Merris, 1998, "A note on
+/// Laplacian graph eigenvalues").
+double LaplacianMatrix::merris_bound() const {
+  double bound = 0;
+#pragma omp parallel for schedule(dynamic, 1024) reduction(max : bound) if (graph_.nodes() > 20'000)
+  for (Node node = 0; node < graph_.nodes(); ++node) {
+    double sum = diagonal(node);
+    for (const Neighbour other : graph_.neighbours(node)) {
+      sum += other.weight / degrees_[node] * diagonal(other.node);
+    }
+    bound = std::max(bound, sum);
+  }
+  return bound;
 }
 
 void LaplacianMatrix::find_null_space() {

@@ -25,6 +25,8 @@ class LaplacianMatrix {
   [[nodiscard]] double unit() const { return unit_; }
   /// At least the norm, and at most twice it.
   [[nodiscard]] double norm_bound() const { return norm_bound_; }
+  /// At least the norm too, but often nearer to it. Filters damp the values up to here.
+  [[nodiscard]] double top() const { return top_; }
   [[nodiscard]] double added_degree() const { return added_; }
   [[nodiscard]] double degree(Node node) const { return degrees_[node]; }
 
@@ -50,12 +52,14 @@ class LaplacianMatrix {
   [[nodiscard]] std::vector<double> null_residuals() const;
 
  private:
+  [[nodiscard]] double merris_bound() const;
   void find_null_space();
 
   const Graph& graph_;
   bool normalized_;
   double unit_ = 1;
   double norm_bound_ = 2;
+  double top_ = 2;
   double added_ = 0;
   std::vector<double> degrees_;
   std::vector<double> inverse_root_;  ///< Of the mass; 0 where that is 0.

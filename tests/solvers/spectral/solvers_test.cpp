@@ -146,8 +146,9 @@ TEST(SolverChoice, FollowsTheCountOfTinyEigenvalues) {
   const auto solver = [](const Graph& graph, int count) {
     return spectrum(PreparedGraph(graph, DeviceKind::kCpu), count, {.max_iterations = 0}).solver;
   };
-  EXPECT_EQ(solver(blocks({.nodes = 2000}).graph, 4), "lanczos");
-  EXPECT_EQ(solver(path_graph(3000), 4), "lobpcg");
+  EXPECT_EQ(solver(blocks({.nodes = 2000}).graph, 12), "lanczos");
+  EXPECT_EQ(solver(blocks({.nodes = 2000}).graph, 3), "lobpcg");
+  EXPECT_EQ(solver(path_graph(3000), 12), "lobpcg");
   EXPECT_EQ(solver(path_graph(1000), 60), "lanczos");
   EXPECT_EQ(solver(path_graph(20), 4), "dense");
   EXPECT_EQ(solver(path_graph(3000), 1), "none");
