@@ -15,6 +15,7 @@ ClusterMethod = Literal["all-nodes", "normalized-cut", "ratio-cut"]
 ClusterCuts = Literal["auto", "local", "whole", "lanes", "literal", "none"]
 CutSolver = Literal["auto", "pdlp", "flow"]
 SpectrumLaplacian = Literal["normalized", "combinatorial"]
+SpectrumSolver = Literal["auto", "lanczos", "lobpcg"]
 GenerateKind = Literal["yin-yang", "moons", "blocks"]
 PointsMetric = Literal["euclidean", "cosine"]
 PointsSearch = Literal["auto", "exact", "approximate"]
@@ -98,6 +99,7 @@ class SpectrumKeywords(RunKeywords, total=False):
     laplacian: SpectrumLaplacian | None
     tol: float | None
     regularisation: float | None
+    solver: SpectrumSolver | None
     max_iterations: int | None
     time_limit: float | None
     seed: int | None

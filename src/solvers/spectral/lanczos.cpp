@@ -137,7 +137,7 @@ class Lanczos {
       round_.complete_to = kEndless;
       return std::nullopt;
     }
-    Outlook outlook;
+    LanczosOutlook outlook;
     std::int64_t emerged = iterations;
     std::int64_t halved = iterations;
     double to_halve = kEndless;
@@ -238,7 +238,7 @@ class Lanczos {
   std::optional<KrylovBasis> basis_;
 
   double reach_ = 0;  ///< The filter must leave the values under this undamped.
-  Round round_;
+  LanczosRound round_;
   FoundPairs found_;  ///< At the end of the last round.
 };
 

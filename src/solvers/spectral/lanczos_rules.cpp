@@ -54,12 +54,12 @@ ChebyshevFilter filter_for(const EigenTask& task, double reach, double tolerance
                                   static_cast<int>(degree));
 }
 
-Outlook assess(const EigenTask& task, const Round& round, const RitzPairs& pairs) {
+LanczosOutlook assess(const EigenTask& task, const LanczosRound& round, const RitzPairs& pairs) {
   // Nearer to 1, a gain may be no more than the error of floats, and would converge slowly.
   constexpr double kLeastGain = 1.2;
   // Values within this many tolerances of each other may be repeats, for all that a block knows.
   constexpr double kRepeatWidth = 10;
-  Outlook outlook;
+  LanczosOutlook outlook;
   std::vector<double> values;
   for (const double gain : pairs.gains) {
     if (round.filter.degree == 1 || gain > kLeastGain)
@@ -97,7 +97,8 @@ Outlook assess(const EigenTask& task, const Round& round, const RitzPairs& pairs
 /// A Ritz vector leans on the next block by about its present residual, so the products may get
 /// rougher as it converges (Simoncini, 2005, "Variable accuracy of matrix-vector products in
 /// projection methods for eigencomputation").
-bool floats_suffice(const EigenTask& task, const Round& round, const Outlook& outlook) {
+bool floats_suffice(const EigenTask& task, const LanczosRound& round,
+                    const LanczosOutlook& outlook) {
   // What floats add to a residual. The roundings of the degrees add up like a random walk.
   const double error = 0x1p-23 * std::sqrt(round.filter.degree) * task.matrix.top();
   const double leak = outlook.enough ? std::min(outlook.leak, 1.0) : 1;

@@ -21,7 +21,7 @@ double undamped_count(int wanted);
 ChebyshevFilter filter_for(const EigenTask& task, double reach, double tolerance);
 
 /// What a round starts from.
-struct Round {
+struct LanczosRound {
   ChebyshevFilter filter{};
   std::vector<double> locked;  ///< The values of the pairs that have converged, ascending.
   /// No eigenvalue under this has been missed.
@@ -32,7 +32,7 @@ struct Round {
 };
 
 /// What the Ritz pairs of a round say so far.
-struct Outlook {
+struct LanczosOutlook {
   int visible = 0;       ///< Those that stand clear of what the filter damps.
   int goal = 0;          ///< The leading ones that must converge, if so many are visible.
   int converged = 0;     ///< The leading ones that have.
@@ -46,9 +46,10 @@ struct Outlook {
   double leak = 1;  ///< The largest residual over its gain, among them.
 };
 
-Outlook assess(const EigenTask& task, const Round& round, const RitzPairs& pairs);
+LanczosOutlook assess(const EigenTask& task, const LanczosRound& round, const RitzPairs& pairs);
 
 /// Whether the next step may filter in floats.
-bool floats_suffice(const EigenTask& task, const Round& round, const Outlook& outlook);
+bool floats_suffice(const EigenTask& task, const LanczosRound& round,
+                    const LanczosOutlook& outlook);
 
 }  // namespace tgc

@@ -81,7 +81,7 @@ TEST(EigensolverCost, ALanczosStepMovesNoVectorToOrFromTheHost) {
   // The random graph takes a thick restart. On the star each step breaks down, and draws a new
   // block.
   // A single vector is larger than any of the small matrices, which do move.
-  constexpr Node kNodes = 2200;
+  constexpr Node kNodes = 2400;
   EdgeList spokes{std::vector<Node>(kNodes - 1), std::vector<Node>(kNodes - 1), {}};
   std::iota(spokes.targets.begin(), spokes.targets.end(), 1);
   for (const auto& [graph, count, steps] :
