@@ -21,7 +21,7 @@ constexpr double kLightest = 1e-20;
 
 /// Groups merge only if the weight between them is this share of the heaviest edge of one of them.
 /// A fainter link hides a vector of low energy, which neither smoothing nor a coarser level finds.
-constexpr double kFaintLink = 0.1;
+constexpr double kFaintLink = 0.3;
 
 struct Pairing {
   std::vector<Node> of_node;

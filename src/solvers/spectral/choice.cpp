@@ -11,7 +11,7 @@ namespace tgc {
 namespace {
 
 /// Lanczos is the faster while the wanted values reach this share of the norm.
-constexpr double kLanczosReach = 2e-3;
+constexpr double kLanczosReach = 2.5e-3;
 /// The host builds the multigrid hierarchy, in the time of thousands of a GPU's products.
 constexpr double kLanczosReachOnGpu = 1e-5;
 

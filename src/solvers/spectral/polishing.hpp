@@ -22,7 +22,7 @@ class Polishing {
   void observe(double residual, double highest) {
     ++steps_;
     if (active() && steps_ < kSweep) return;
-    if (residual < kProgress * best_) {
+    if (residual < (active() ? kSweepProgress : kProgress) * best_) {
       best_ = residual;
       steps_ = 0;
     } else if (active()) {
@@ -36,11 +36,14 @@ class Polishing {
   [[nodiscard]] bool active() const { return shift_ > 0; }
   [[nodiscard]] double shift() const { return shift_; }
   /// A multigrid cycle times its matrix has nearly all its eigenvalues between these bounds.
-  [[nodiscard]] double length() const { return chebyshev_step(steps_, kSweep, 0.25, 2.05); }
+  [[nodiscard]] double length() const { return chebyshev_step(steps_, kSweep, 0.1, 2.05); }
 
  private:
   static constexpr int kSweep = 4;  ///< The steps that are judged together.
+  /// The share to which the residual must fall. Polishing is patient, since what a low shift leaves
+  /// behind no higher one can remove.
   static constexpr double kProgress = 0.5;
+  static constexpr double kSweepProgress = 0.85;
   /// A generous bound on the rounding. A stall with larger residuals has another cause.
   static constexpr double kRounding = 1e-13;
   /// What the stall leaves at lower values is already under the floor of the tolerance.
