@@ -153,19 +153,26 @@ class Lanczos {
       unseen = 0;
       const RitzPairs pairs = basis_->ritz_pairs();
       const int earlier_goal = outlook.goal;
-      outlook = assess(task_, round_, pairs);
+      const RitzPairs best = untangled(task_, round_.filter, pairs);
+      outlook = assess(task_, round_, best);
+      // The rounding of floats would split a repeated eigenvalue into many close ones.
+      if (outlook.crowded) round_.uses_floats = false;
       if (outlook.goal > earlier_goal) emerged = iterations;
       if (outlook.goal > earlier_goal || outlook.worst < to_halve / 2) {
         to_halve = outlook.worst;
         halved = iterations;
       }
       const bool hidden = !outlook.enough && iterations - emerged >= kStepsToEmerge;
-      if (basis_->exhausted() ||
-          (outlook.converged == outlook.goal && (outlook.enough || outlook.crowded || hidden))) {
+      // A crowded round has a successor anyway, so it need not wait for repeats that rounding
+      // brings.
+      const bool done = outlook.converged == outlook.goal
+                            ? outlook.enough || outlook.crowded || hidden
+                            : outlook.crowded && iterations - halved >= kStepsToEmerge;
+      if (done || basis_->exhausted()) {
         round_.complete_to =
             basis_->exhausted() ? kEndless : std::max(round_.complete_to, outlook.complete_to);
         if (hidden && !outlook.crowded) reach_ = 2 * round_.filter.cut();
-        basis_->harvest(pairs, outlook.goal);
+        basis_->harvest(best, basis_->exhausted() ? outlook.goal : outlook.converged);
         return std::nullopt;
       }
       if (basis_->full()) basis_->restart(pairs, kept_at_restart());

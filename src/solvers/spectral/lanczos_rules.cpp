@@ -14,6 +14,17 @@ double estimated_residual(const ChebyshevFilter& filter, double gain, double lea
   return leak * filter.radius * (filter.degree == 1 ? 1 : 1.2 / (gain - 1));
 }
 
+/// The values of the leading Ritz pairs that stand clear of what the filter damps.
+std::vector<double> visible_values(const ChebyshevFilter& filter, const RitzPairs& pairs) {
+  // Nearer to 1, a gain may be no more than the error of floats, and would converge slowly.
+  constexpr double kLeastGain = 1.2;
+  std::vector<double> values;
+  for (const double gain : pairs.gains) {
+    if (filter.degree == 1 || gain > kLeastGain) values.push_back(filter.value_at(gain));
+  }
+  return values;
+}
+
 }  // namespace
 
 int basis_panels(int wanted) {
@@ -54,17 +65,30 @@ ChebyshevFilter filter_for(const EigenTask& task, double reach, double tolerance
                                   static_cast<int>(degree));
 }
 
+RitzPairs untangled(const EigenTask& task, const ChebyshevFilter& filter, RitzPairs pairs) {
+  // A group's width adds to the residuals of its mixtures, so it is this share of the tolerance.
+  constexpr double kGroupWidth = 0.25;
+  const std::vector<double> values = visible_values(filter, pairs);
+  const Offset wanted = std::min<Offset>(task.wanted, std::ssize(values));
+  for (Offset first = 0, last = 0; first < wanted; first = last) {
+    const double end = values[first] + kGroupWidth * task.tolerance(values[first]);
+    last = std::upper_bound(values.begin() + first, values.end(), end) - values.begin();
+    if (last - first == 1) continue;
+    auto leaks = pairs.leaks.middleCols(first, last - first);
+    auto vectors = pairs.vectors.middleCols(first, last - first);
+    const SmallMatrix turn =
+        diagonalise(times(leaks.transpose(), leaks, task.pacer), nullptr, task.pacer).vectors;
+    leaks = times(leaks, turn, task.pacer);
+    vectors = times(vectors, turn, task.pacer);
+  }
+  return pairs;
+}
+
 LanczosOutlook assess(const EigenTask& task, const LanczosRound& round, const RitzPairs& pairs) {
-  // Nearer to 1, a gain may be no more than the error of floats, and would converge slowly.
-  constexpr double kLeastGain = 1.2;
   // Values within this many tolerances of each other may be repeats, for all that a block knows.
   constexpr double kRepeatWidth = 10;
   LanczosOutlook outlook;
-  std::vector<double> values;
-  for (const double gain : pairs.gains) {
-    if (round.filter.degree == 1 || gain > kLeastGain)
-      values.push_back(round.filter.value_at(gain));
-  }
+  const std::vector<double> values = visible_values(round.filter, pairs);
   outlook.visible = static_cast<int>(values.size());
   while (outlook.goal < outlook.visible && !outlook.enough) {
     const double value = values[outlook.goal++];

@@ -26,7 +26,7 @@ struct LanczosRound {
   std::vector<double> locked;  ///< The values of the pairs that have converged, ascending.
   /// No eigenvalue under this has been missed.
   double complete_to = -std::numeric_limits<double>::infinity();
-  // Both change once a true residual has belied its estimate.
+  // Both change once a true residual has belied its estimate, and the first also for repeats.
   bool uses_floats = true;
   double caution = 1;  ///< How far under the tolerance the estimates must be.
 };
@@ -45,6 +45,11 @@ struct LanczosOutlook {
   double worst = std::numeric_limits<double>::infinity();
   double leak = 1;  ///< The largest residual over its gain, among them.
 };
+
+/// Rounding keeps bringing new repeats of an eigenvalue into the basis, and Ritz vectors of nearly
+/// one value mix the converged ones with those. This rotates each such group so that its residuals
+/// ascend.
+RitzPairs untangled(const EigenTask& task, const ChebyshevFilter& filter, RitzPairs pairs);
 
 LanczosOutlook assess(const EigenTask& task, const LanczosRound& round, const RitzPairs& pairs);
 

@@ -63,8 +63,14 @@ std::string advice(const EigenTask& task, const SpectrumResult& result) {
   const bool stalled = result.iterations < task.options.max_iterations && !task.watch.stopped();
   std::string text;
   if (stalled) text = "; the residuals have stopped falling, so raise tol";
-  if (stalled && task.options.solver == Eigensolver::kLanczos) {
+  // Under this share of the norm, the highest wanted value needs thousands of Lanczos steps.
+  constexpr double kTinyShare = 1e-6;
+  const bool tiny =
+      result.values.back() < kTinyShare * task.matrix.norm_bound() * task.matrix.unit();
+  if (stalled && result.solver == "lanczos") {
     text += " or choose the solver lobpcg, which suits tiny eigenvalues";
+  } else if (stalled && result.solver == "lobpcg" && !tiny) {
+    text += " or choose the solver lanczos, which suits close eigenvalues";
   }
   const auto weights = task.matrix.graph().weights();
   if (weights.empty()) return text;

@@ -56,9 +56,10 @@ Graph with_wide_weights(const Graph& graph, bool two_levels) {
 
 class EachSolver : public testing::TestWithParam<Eigensolver> {
  protected:
-  static void expect_values(KnownValues known, int count) {
-    const SpectrumResult result = spectrum(
-        known.graph, count, {.laplacian = Laplacian::kCombinatorial, .solver = GetParam()});
+  static void expect_values(KnownValues known, int count, std::uint64_t seed = 0) {
+    const SpectrumResult result =
+        spectrum(known.graph, count,
+                 {.laplacian = Laplacian::kCombinatorial, .seed = seed, .solver = GetParam()});
     SCOPED_TRACE(testing::Message() << known.graph.nodes() << " nodes, k = " << count);
     EXPECT_EQ(result.status, Status::kOptimal);
     EXPECT_EQ(result.solver, GetParam() == Eigensolver::kLanczos ? "lanczos" : "lobpcg");
@@ -73,8 +74,9 @@ class EachSolver : public testing::TestWithParam<Eigensolver> {
 TEST_P(EachSolver, FindsMoreRepeatsThanABlockHasColumns) {
   const KnownValues edge = values_of(known_path(2));
   KnownValues cube = edge;
-  for (int dimension = 1; dimension < 10; ++dimension) cube = cube * edge;
-  expect_values(cube, 13);
+  for (int dimension = 1; dimension < 9; ++dimension) cube = cube * edge;
+  // Rounding brings ever more of the 36 repeats of the last value, of which one is wanted.
+  for (std::uint64_t seed = 0; seed < 8; ++seed) expect_values(cube, 11, seed);
   expect_values(cube, 30);
   const KnownValues cycle = values_of(known_cycle(9));
   expect_values(cycle * cycle * cycle, 21);
