@@ -121,8 +121,8 @@ class Lanczos {
     round_.locked.clear();
     for (const int index : locked) round_.locked.push_back(found_.values[index]);
     basis_->start(locked, seeds, [&](View<double> source, View<double> target) {
-      // A random block is nearly all noise, so it is not worth a place in the basis.
-      if (round_.filter.degree > 1) filtered_.apply_roughly(round_.filter, source, target);
+      if (round_.filter.degree == 1) return;
+      filtered_.apply_roughly(opening_filter(task_, round_.filter), source, target);
     });
   }
 

@@ -65,6 +65,17 @@ ChebyshevFilter filter_for(const EigenTask& task, double reach, double tolerance
                                   static_cast<int>(degree));
 }
 
+ChebyshevFilter opening_filter(const EigenTask& task, const ChebyshevFilter& filter) {
+  // The logarithm of the most by which the lowest vector may outgrow the damped part. That part
+  // stays well above the rounding of floats, so no eigenvector vanishes from the block.
+  constexpr double kMostLead = 11;
+  // A random vector has the same part in each eigenvector: its length over the root of their
+  // number.
+  const double growth = kMostLead + std::log(task.matrix.graph().nodes()) / 2;
+  const double degree = growth / growth_per_degree(filter.cut(), task.matrix.top());
+  return {std::max(filter.degree, static_cast<int>(degree)), filter.centre, filter.radius};
+}
+
 RitzPairs untangled(const EigenTask& task, const ChebyshevFilter& filter, RitzPairs pairs) {
   // A group's width adds to the residuals of its mixtures, so it is this share of the tolerance.
   constexpr double kGroupWidth = 0.25;

@@ -20,6 +20,10 @@ double undamped_count(int wanted);
 /// A filter whose gain is about 4 at `reach`, or of degree 1 where a filter would not pay.
 ChebyshevFilter filter_for(const EigenTask& task, double reach, double tolerance);
 
+/// What a random block is filtered with first. While it is nearly all noise, Lanczos steps could do
+/// little better than a higher degree does, which needs neither doubles nor a place in the basis.
+ChebyshevFilter opening_filter(const EigenTask& task, const ChebyshevFilter& filter);
+
 /// What a round starts from.
 struct LanczosRound {
   ChebyshevFilter filter{};

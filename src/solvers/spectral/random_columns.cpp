@@ -13,7 +13,7 @@ RandomColumns::RandomColumns(const DeviceGraph& layout, std::uint64_t seed)
 
 void RandomColumns::draw(View<double> panel, unsigned lanes) {
   const std::uint64_t key = Draws(seed_, Stream::kSpectrum, drawn_++).bits();
-  run_each(device_, panel.size, DrawColumns{node_of_row_, key, lanes, panel}, 1);
+  run_each(device_, panel.size, DrawColumns{node_of_row_, key, kPanelWidth, lanes, panel}, 1);
 }
 
 }  // namespace tgc
