@@ -48,16 +48,18 @@ class Lanczos {
   void solve(SpectrumResult& result) {
     // The work that a stopped solve may still take to turn its basis into vectors: a few seconds.
     constexpr double kLongestFinish = 100 * Pacer::kGrace;
+    // A basis with too few columns must be filled with random ones, which is worth far less.
+    constexpr double kLongestFilling = 2 * Pacer::kGrace;
     const int panels = basis_panels(task_.wanted);
-    const bool finishes = Pacer::kMultiplication * laid_out_.layout.rows().count * panels *
-                              kPanelWidth * task_.wanted <=
-                          kLongestFinish;
+    const double finish = Pacer::kMultiplication * laid_out_.layout.rows().count * panels *
+                          kPanelWidth * task_.wanted;
     laid_out_.coarser.clear();
-    basis_.emplace(laid_out_.exact, random_, panels, finishes, task_.pacer);
+    basis_.emplace(laid_out_.exact, random_, panels, finish <= kLongestFinish, task_.pacer);
     try {
       result.status = run_rounds(result.iterations);
     } catch (const Stopped& stopped) {
-      if (!finishes) throw;
+      const bool filled = basis_->found() + basis_->order() >= task_.wanted;
+      if (finish > (filled ? kLongestFinish : kLongestFilling)) throw;
       result.status = stopped.status;
       finish_early();
     }
