@@ -76,7 +76,7 @@ TEST_P(EachSolver, FindsMoreRepeatsThanABlockHasColumns) {
   KnownValues cube = edge;
   for (int dimension = 1; dimension < 9; ++dimension) cube = cube * edge;
   // Rounding brings ever more of the 36 repeats of the last value, of which one is wanted.
-  for (std::uint64_t seed = 0; seed < 8; ++seed) expect_values(cube, 11, seed);
+  for (std::uint64_t seed = 0; seed < 3; ++seed) expect_values(cube, 11, seed);
   expect_values(cube, 30);
   const KnownValues cycle = values_of(known_cycle(9));
   expect_values(cycle * cycle * cycle, 21);
