@@ -7,7 +7,8 @@ namespace tgc::knn {
 namespace {
 
 /// Rows go to the device in pieces of this size, so that the host never holds a copy of them all.
-constexpr Offset kPieceBytes = Offset{32} << 20;
+/// A piece fits a GPU's pinned buffer, and is written straight into it.
+constexpr Offset kPieceBytes = Offset{8} << 20;
 
 /// The starts of the same buckets, each padded to whole groups.
 std::vector<Offset> padded_starts(std::span<const Offset> starts) {
@@ -34,7 +35,7 @@ StoredRows BucketScanner::load(const Space& space, std::span<const Node> chosen,
   const Offset width = padded_width(dimensions_);
   const Offset count = std::ssize(chosen);
   StoredRows rows{{device_, count * width}, dimensions_};
-  const Offset piece = kPieceBytes / (space.width() * Offset{sizeof(float)}) + 1;
+  const Offset piece = std::max<Offset>(kPieceBytes / (space.width() * Offset{sizeof(float)}), 1);
   for (Offset first = 0; first < count; first += piece) {
     const Offset size = std::min(piece, count - first);
     const auto fill = [&](void* host) {

@@ -98,6 +98,10 @@ class Lanczos {
         report(iterations, found_.values.back(), std::ranges::max(found_.residuals));
         return Status::kOptimal;
       }
+      // One block cannot bring back more copies of a value than it has columns.
+      if (std::ssize(seeds) >= kPanelWidth) {
+        round_.complete_to = std::min(round_.complete_to, found_.values[seeds.front()]);
+      }
       if (!seeds.empty()) {
         round_.uses_floats = false;
         round_.caution *= 4;
