@@ -7,11 +7,12 @@
 namespace tgc::test {
 namespace {
 
-/// Three panels, of which the last two are also the other factor and the targets. Small integers
+/// Three panels, of which the `last` are also the other factor and the targets. Small integers
 /// make every sum exact.
-void expect_exact_products(Device& device, PanelAlgebra& algebra, Offset rows) {
+void expect_exact_products(Device& device, PanelAlgebra& algebra, Offset rows, Offset last = 2) {
   constexpr Offset kAll = Offset{3} * kPanelWidth;
-  constexpr Offset kLast = Offset{2} * kPanelWidth;
+  const Offset width = last * kPanelWidth;
+  const Offset before = kAll - width;
   std::mt19937_64 random(rows);
   const auto draw = [&](Offset count) {
     std::vector<double> values(count);
@@ -29,23 +30,23 @@ void expect_exact_products(Device& device, PanelAlgebra& algebra, Offset rows) {
     return host[column / kPanelWidth][row * kPanelWidth + column % kPanelWidth];
   };
 
-  std::vector<double> products(kAll * kLast);
-  algebra.inner_products(all, Panels(all).last(2), products);
-  for (Offset j = 0; j < kLast; ++j) {
-    for (Offset i = 0; i <= kPanelWidth + j; ++i) {
+  std::vector<double> products(kAll * width);
+  algebra.inner_products(all, Panels(all).last(last), products);
+  for (Offset j = 0; j < width; ++j) {
+    for (Offset i = 0; i <= before + j; ++i) {
       double sum = 0;
-      for (Offset row = 0; row < rows; ++row) sum += entry(row, i) * entry(row, kPanelWidth + j);
-      ASSERT_EQ(products[i * kLast + j], sum) << i << ", " << j;
+      for (Offset row = 0; row < rows; ++row) sum += entry(row, i) * entry(row, before + j);
+      ASSERT_EQ(products[i * width + j], sum) << i << ", " << j;
     }
   }
 
-  const std::vector<double> coefficients = draw(kAll * kLast);
-  algebra.combine(all, coefficients, Panels(all).last(2));
-  for (Offset j = 0; j < kLast; ++j) {
-    const std::vector<double> target = buffers[1 + j / kPanelWidth].download();
+  const std::vector<double> coefficients = draw(kAll * width);
+  algebra.combine(all, coefficients, Panels(all).last(last));
+  for (Offset j = 0; j < width; ++j) {
+    const std::vector<double> target = buffers[(before + j) / kPanelWidth].download();
     for (Offset row = 0; row < rows; ++row) {
       double sum = 0;
-      for (Offset i = 0; i < kAll; ++i) sum += entry(row, i) * coefficients[i * kLast + j];
+      for (Offset i = 0; i < kAll; ++i) sum += entry(row, i) * coefficients[i * width + j];
       ASSERT_EQ(target[row * kPanelWidth + j % kPanelWidth], sum) << row << ", " << j;
     }
   }
@@ -65,8 +66,10 @@ TEST(CpuPanels, PauseForAllTheirMultiplications) {
 class PanelProducts : public OnEveryDevice {};
 
 TEST_P(PanelProducts, AreExactOnIntegers) {
-  for (const Offset rows : {32, 4192})
-    expect_exact_products(device(), *device().panel_algebra(), rows);
+  for (const Offset rows : {32, 4192}) {
+    for (const Offset last : {1, 2})
+      expect_exact_products(device(), *device().panel_algebra(), rows, last);
+  }
   // Two of a GPU's slabs, of which the second is short.
   if (GetParam() == "cuda") expect_exact_products(device(), *device().panel_algebra(), 112'000);
 }
@@ -77,7 +80,9 @@ TEST(SlabProducts, DoNotDependOnTheHeightOfASlab) {
   const auto device = make_cpu_device();
   for (const Offset values : {1, 2000, 1'000'000}) {
     SlabAlgebra algebra(*device, PlainBlas{}, values);
-    for (const Offset rows : {32, 160}) expect_exact_products(*device, algebra, rows);
+    for (const Offset rows : {32, 160}) {
+      for (const Offset last : {1, 2}) expect_exact_products(*device, algebra, rows, last);
+    }
   }
 }
 
