@@ -96,11 +96,12 @@ TEST_F(FailingProgram, ALimitIsExit5WithAResultAndAValidBound) {
 TEST_F(FailingProgram, ASignalDuringTheSolveWritesTheBestResult) {
   write_path(100'000);
   for (const std::string signal : {"INT", "TERM"}) {
-    // With the first gap on standard error, the solve has begun.
+    // With the first gap on standard error, the solve has begun. The constraint rules out
+    // shrinking, so it is far from its end.
     const Finished run = shell(
         "rm -f log r.*; mkfifo log\n"
         "tgc cut edges.csv --labels labels.csv --solver pdlp --device cpu -o r.csv --report r.json "
-        "2>log &\n"
+        "--balance 0.5 2>log &\n"
         "{ grep -q gap; kill -" +
         signal + " $!; cat; } <log; wait $!");
     ASSERT_EQ(run.code, 5) << run.out;

@@ -16,10 +16,10 @@ import tgc
 
 @pytest.fixture(scope="module")
 def endless():
-    """A cut that takes very many steps: a flow must cross a long path."""
+    """A flow must cross a long path step by step, since a constrained cut is never shrunk."""
     nodes = np.arange(200_000)
     graph = tgc.Graph.from_edges(nodes[:-1], nodes[1:], 1 + np.sin(nodes[1:]) / 2)
-    options = {"mu": 0.5, "solver": "pdlp", "tol": 1e-9}
+    options = {"mu": 0.5, "solver": "pdlp", "tol": 1e-9, "balance": 0.5}
     return lambda **more: tgc.cut(graph, {0: 1, len(nodes) - 1: -1}, **options, **more)
 
 

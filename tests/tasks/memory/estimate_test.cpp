@@ -12,6 +12,9 @@ namespace {
 
 constexpr Node kSampleNodes = 2500;
 
+/// The top of a cut's range allows for shrinking, which is not needed if max-flow's trial succeeds.
+constexpr double kSlackWithoutShrinking = 6;
+
 /// Sparse with unit weights, dense with weights, and with several classes.
 std::vector<Generated> samples() {
   Generated dense = blocks({.nodes = kSampleNodes, .mean_degree = 30, .seed = 1});
@@ -51,10 +54,10 @@ class Estimate : public testing::TestWithParam<int> {
     EXPECT_LE(estimate.most.host - kFixed, slack * *peak);
   }
 
-  void expect_cut_in_range(Solver solver, double slack = 4) const {
+  void expect_cut_in_range(Solver solver, double slack = 4, std::int64_t steps = 40) const {
     CutOptions options;
     options.solver = solver;
-    options.max_iterations = 40;
+    options.max_iterations = steps;
     options.flows = true;
     SCOPED_TRACE(to_string(solver));
     expect_in_range(
@@ -73,8 +76,9 @@ class Estimate : public testing::TestWithParam<int> {
 
 TEST_P(Estimate, BracketsCuts) {
   expect_cut_in_range(Solver::kFlow, 2);
-  expect_cut_in_range(Solver::kAuto);
+  expect_cut_in_range(Solver::kAuto, kSlackWithoutShrinking);
   expect_cut_in_range(Solver::kPdlp);
+  expect_cut_in_range(Solver::kPdlp, 3, CutOptions().max_iterations);
   cut_.constraints.balance = 0.7;
   expect_cut_in_range(Solver::kAuto);
   expect_cut_in_range(Solver::kPdlp);
@@ -98,10 +102,11 @@ TEST_P(Estimate, BracketsEveryLabellingMethod) {
     SCOPED_TRACE(method);
     const LabelOptions options{.method = method, .eigenvectors = 3};
     // The multi-class cut seldom needs its LP, but may.
+    const double cut_slack = problem.classes > 2 ? 16 : kSlackWithoutShrinking;
     expect_in_range(
         LabelShape::of(sample_.graph, problem, options),
         [&](const PreparedGraph& graph) { label(graph, problem, options); },
-        method == "cut" && problem.classes > 2 ? 16 : 4);
+        method == "cut" ? cut_slack : 4);
   }
 }
 
