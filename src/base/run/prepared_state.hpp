@@ -40,7 +40,8 @@ class PreparedGraph::State {
   /// Whether the graph outgrows the cache, and expands so fast that no order of nodes is local.
   [[nodiscard]] bool expands();
 
-  /// Each is built by its first call.
+  /// Each is built by its first call. The order is that of `locality_order`.
+  std::span<const Node> order();
   const DeviceGraph& layout();
   /// `Cache` is a HostCache made from the graph and its node order. It replaces one of another
   /// type.
@@ -80,8 +81,6 @@ class PreparedGraph::State {
   [[nodiscard]] std::int64_t peak_bytes() const;
 
  private:
-  std::span<const Node> order();
-
   Graph graph_;
   std::shared_ptr<Device> device_;
   DeviceInfo info_;

@@ -14,6 +14,9 @@ namespace {
 constexpr double kLanczosReach = 2.5e-3;
 /// The host builds the multigrid hierarchy, in the time of thousands of a GPU's products.
 constexpr double kLanczosReachOnGpu = 1e-5;
+/// The aggregates of a graph with no locality keep most of its edges, so they cost hundreds of
+/// products. From this reach on, that is more than a whole Lanczos solve takes.
+constexpr double kReachWithoutAggregates = 0.02;
 
 /// Whether Lanczos repays the nested order: its panels outgrow the caches, or it takes many steps.
 bool repays_nesting(const EigenTask& task) {
@@ -25,23 +28,31 @@ bool repays_nesting(const EigenTask& task) {
 }  // namespace
 
 void solve_iteratively(const EigenTask& task, EigenMethod method, SpectrumResult& result) {
-  Device& device = task.state.device();
   std::optional<LaidOutMatrix> laid_out;
+  const auto lay_out = [&](bool nested) -> LaidOutMatrix& {
+    return laid_out.emplace(task.state.device(), task.matrix, task.state.order(), nested,
+                            task.pacer);
+  };
+  // It declines if the wanted values end under that share of the norm.
+  const auto lanczos = [&](bool nested, double reach) {
+    result.solver = "lanczos";
+    return solve_by_lanczos(task, lay_out(nested), reach * task.matrix.norm_bound(), result);
+  };
   const bool gpu = task.state.info().kind == "cuda";
   // A step of LOBPCG on a single panel is so cheap that Lanczos at best draws level on a CPU.
   const bool few = !gpu && block_columns(task.wanted) == kPanelWidth;
-  if (method == EigenMethod::kLanczos || (method == EigenMethod::kAuto && !few)) {
-    const double share = gpu ? kLanczosReachOnGpu : kLanczosReach;
-    const double least_reach = method == EigenMethod::kAuto ? share * task.matrix.norm_bound() : 0;
+  const bool automatic = method == EigenMethod::kAuto;
+  if (automatic || method == EigenMethod::kLanczos) {
+    const bool leave_to_lobpcg = automatic && few;
     const bool nested = !gpu && repays_nesting(task);
-    result.solver = "lanczos";
-    laid_out.emplace(device, task.matrix, nested, task.pacer);
-    if (solve_by_lanczos(task, *laid_out, least_reach, result)) return;
-    if (!nested) laid_out.reset();
+    const bool spares_aggregates = (nested || leave_to_lobpcg) && task.state.expands();
+    if (spares_aggregates && lanczos(false, kReachWithoutAggregates)) return;
+    const double least_reach = gpu ? kLanczosReachOnGpu : kLanczosReach;
+    if (!leave_to_lobpcg && lanczos(nested, automatic ? least_reach : 0)) return;
+    if (leave_to_lobpcg || !nested) laid_out.reset();
   }
   result.solver = "lobpcg";
-  if (!laid_out) laid_out.emplace(device, task.matrix, true, task.pacer);
-  solve_by_lobpcg(task, *laid_out, method, result);
+  solve_by_lobpcg(task, laid_out ? *laid_out : lay_out(true), method, result);
 }
 
 }  // namespace tgc

@@ -2,9 +2,9 @@
 // and the choice between them work on one.
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "src/base/graph/locality.hpp"
 #include "src/solvers/spectral/aggregation.hpp"
 #include "src/solvers/spectral/exact_operator.hpp"
 
@@ -12,13 +12,13 @@ namespace tgc {
 
 struct LaidOutMatrix {
   /// With `nested` the rows are in the order of the aggregates, which takes as long to find as
-  /// about fifty products and speeds each one by about a fifth. Otherwise it is breadth-first.
-  LaidOutMatrix(Device& device, const LaplacianMatrix& matrix, bool nested, Pacer& pacer)
-      : coarser(nested ? coarsen(matrix.graph(), locality_order(matrix.graph()), pacer)
-                       : std::vector<Aggregation>()),
+  /// about fifty products and speeds each one by about a fifth. Otherwise they are in
+  /// `local_order`.
+  LaidOutMatrix(Device& device, const LaplacianMatrix& matrix, std::span<const Node> local_order,
+                bool nested, Pacer& pacer)
+      : coarser(nested ? coarsen(matrix.graph(), local_order, pacer) : std::vector<Aggregation>()),
         layout(device, matrix.graph(),
-               nested ? nested_order(matrix.graph().nodes(), coarser)
-                      : locality_order(matrix.graph())),
+               nested ? nested_order(matrix.graph().nodes(), coarser) : local_order),
         exact(layout, matrix, pacer) {}
   LaidOutMatrix(const LaidOutMatrix&) = delete;
   LaidOutMatrix& operator=(const LaidOutMatrix&) = delete;

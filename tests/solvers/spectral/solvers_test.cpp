@@ -150,6 +150,10 @@ TEST(SolverChoice, FollowsTheCountOfTinyEigenvalues) {
   };
   EXPECT_EQ(solver(blocks({.nodes = 2000}).graph, 12), "lanczos");
   EXPECT_EQ(solver(blocks({.nodes = 2000}).graph, 3), "lobpcg");
+  // Even few pairs do not repay the aggregates of a large graph with no locality.
+  const Graph expander = blocks({.nodes = 90'000, .mean_degree = 10}).graph;
+  const auto nullity = static_cast<int>(connected_components(expander).sizes.size());
+  EXPECT_EQ(solver(expander, nullity + 2), "lanczos");
   EXPECT_EQ(solver(path_graph(3000), 12), "lobpcg");
   EXPECT_EQ(solver(path_graph(1000), 60), "lanczos");
   EXPECT_EQ(solver(path_graph(20), 4), "dense");
