@@ -81,7 +81,7 @@ def verdicts(results: Mapping[str, list[Row]]) -> Iterator[Row]:
         return [row for row in rows if cells.items() <= row.items()]
 
     for row in large("cuts", solver="auto exact"):
-        least = {"blocks": 5, "weak": 10}.get(row["workload"], 3)
+        least: float = {"blocks": 5, "weak": 10}.get(row["workload"], 3)
         yield at_least("exact speed over BK's", row, "speed-up", least)
     for row in large("flows"):
         yield at_least(f"exact speed over {row['peer']}'s", row, "speed-up", 3)

@@ -85,7 +85,7 @@ TEST(EigensolverCost, ALanczosStepMovesNoVectorToOrFromTheHost) {
   EdgeList spokes{std::vector<Node>(kNodes - 1), std::vector<Node>(kNodes - 1), {}};
   std::iota(spokes.targets.begin(), spokes.targets.end(), 1);
   for (const auto& [graph, count, steps] :
-       {std::tuple(random_graph(kNodes, 4 * kNodes, Weights::kUniform, 1), 8, 11),
+       {std::tuple(random_graph(kNodes, Offset{4} * kNodes, Weights::kUniform, 1), 8, 11),
         std::tuple(Graph::from_edges(kNodes, spokes), 40, 3)}) {
     const auto vectors_moved = [&, &graph = graph, count = count](int limit) {
       const auto device = std::make_shared<CheckingDevice>();
