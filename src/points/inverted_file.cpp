@@ -1,7 +1,5 @@
 #include "src/points/inverted_file.hpp"
 
-#include <numeric>
-
 #include "src/base/graph/parts.hpp"
 
 namespace tgc::knn {
@@ -46,7 +44,9 @@ class BucketSearch {
         whole ? queries : std::clamp<Offset>(memory / 2 / query_bytes, 1, most_queries);
     const double sorting_share = whole ? 0 : kRoutedShare / 2;
     if (!whole) {
-      sort_points(memory, request_.part(0, sorting_share));
+      members_ = PartMembers(centres_.homes(every_node(request_.points.size()), memory,
+                                            request_.part(0, sorting_share)),
+                             static_cast<std::int32_t>(centres_.count()));
       divide_points(memory / 2 / (row_bytes + slot_bytes + Offset{sizeof(Node)}));
     }
     const std::vector<Node> all = every_node(request_.queries.size());
@@ -59,34 +59,24 @@ class BucketSearch {
   }
 
  private:
-  void sort_points(Offset memory, const Request& step) {
-    const std::vector<Node> homes = centres_.homes(every_node(step.points.size()), memory, step);
-    first_member_.resize(centres_.count() + 1);
-    for (const Node home : homes) ++first_member_[home];
-    std::partial_sum(first_member_.begin(), first_member_.end(), first_member_.begin());
-    members_.resize(homes.size());
-    for (Node point = step.points.size() - 1; point >= 0; --point) {
-      members_[--first_member_[homes[point]]] = point;
-    }
-  }
-
   /// Into slabs of about `slots`, which may end within a bucket.
   void divide_points(Offset slots) {
     slots = std::max<Offset>(slots / kBucketGroup, 1) * kBucketGroup;
+    const std::span<const Node> first_member = members_.starts();
     slab_starts_ = {0};
     Offset free = slots;
     for (Offset bucket = 0; bucket < centres_.count(); ++bucket) {
-      for (Offset member = first_member_[bucket]; member < first_member_[bucket + 1];) {
+      for (Offset member = first_member[bucket]; member < first_member[bucket + 1];) {
         if (free == 0) {
           slab_starts_.push_back(member);
           free = slots;
         }
-        const Offset taken = std::min(free, first_member_[bucket + 1] - member);
+        const Offset taken = std::min(free, first_member[bucket + 1] - member);
         member += taken;
         free = (free - taken) / kBucketGroup * kBucketGroup;
       }
     }
-    slab_starts_.push_back(std::ssize(members_));
+    slab_starts_.push_back(std::ssize(members_.nodes()));
   }
 
   void load_slab(Offset slab, const Request& step) {
@@ -94,8 +84,8 @@ class BucketSearch {
     buckets_ = {};
     const Offset first = slab_starts_[slab];
     const Offset size = slab_starts_[slab + 1] - first;
-    const std::span<const Node> own = std::span(members_).subspan(first, size);
-    Grouped members{{scanner_.device(), own}, first_member_};
+    const std::span<const Node> own = members_.nodes().subspan(first, size);
+    Grouped members{{scanner_.device(), own}, {members_.starts().begin(), members_.starts().end()}};
     for (Offset& start : members.starts) start = std::clamp<Offset>(start - first, 0, size);
     const StoredRows rows = scanner_.load(request_.points, own, step);
     buckets_ = scanner_.code(rows.view(), RowOrder::kByBucket, members, centres_.view());
@@ -180,9 +170,8 @@ class BucketSearch {
   StoredBuckets buckets_;
 
   // These are empty when one batch is all the points, and so serves as its own buckets.
-  std::vector<Node> members_;
-  std::vector<Offset> first_member_;
-  std::vector<Offset> slab_starts_;  ///< In `members_`.
+  PartMembers members_{{}, 0};
+  std::vector<Offset> slab_starts_;  ///< Among the nodes of `members_`.
   Offset held_slab_ = -1;
 };
 

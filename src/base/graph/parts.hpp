@@ -41,6 +41,10 @@ class PartMembers {
     return std::span(nodes_).subspan(starts_[part], starts_[part + 1] - starts_[part]);
   }
 
+  /// The parts one after another, and where each begins and the last one ends.
+  [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
+  [[nodiscard]] std::span<const Node> starts() const { return starts_; }
+
  private:
   std::vector<Node> starts_;
   std::vector<Node> nodes_;
