@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "tests/cuts/two_class/certified.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/instances.hpp"
 #include "tests/support/oracles.hpp"
@@ -12,14 +13,6 @@
 
 namespace tgc {
 namespace {
-
-CutOptions certified(Solver solver, double tol) {
-  CutOptions options;
-  options.solver = solver;
-  options.tol = tol;
-  options.flows = true;
-  return options;
-}
 
 class CutOn : public test::OnEveryDevice {
  protected:

@@ -8,6 +8,7 @@
 #include <numbers>
 #include <random>
 
+#include "tests/cuts/two_class/certified.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/instances.hpp"
 #include "tests/support/oracles.hpp"
@@ -17,14 +18,6 @@
 
 namespace tgc {
 namespace {
-
-CutOptions proving(Solver solver, double tol) {
-  CutOptions options;
-  options.solver = solver;
-  options.tol = tol;
-  options.flows = true;
-  return options;
-}
 
 /// Moons with a cost of `strength` times its degree on every node, whose sign follows a curve.
 test::Instance faint_moons(Node nodes, double strength) {
@@ -40,7 +33,7 @@ test::Instance faint_moons(Node nodes, double strength) {
 
 std::vector<std::int8_t> by_max_flow(const test::Instance& instance) {
   return cut(PreparedGraph(instance.graph, DeviceKind::kCpu), {instance.costs, instance.mu},
-             proving(Solver::kFlow, 0))
+             certified(Solver::kFlow, 0))
       .labels;
 }
 
@@ -139,7 +132,7 @@ TEST_P(ShrinkingOn, EveryDeviceGivesTheFlowsOfTheCpu) {
   const test::Instance instance = faint_moons(1500, 0.02);
   const CutProblem problem{instance.costs, instance.mu};
   for (const double tol : {0.0, 1e-3}) {
-    const CutOptions options = proving(Solver::kPdlp, tol);
+    const CutOptions options = certified(Solver::kPdlp, tol);
     const CutResult result = cut(prepare(instance.graph), problem, options);
     EXPECT_GE(result.shrinks, 1);
     expect_proved(instance, result.labels, result.flows, tol);
@@ -156,7 +149,7 @@ TEST(Shrinking, FaintCostsSkipMaxFlowsTrialAndRepeatWithAnyThreads) {
   for (const int count : {1, 3}) {
     set_threads(count);
     results.push_back(cut(PreparedGraph(instance.graph, DeviceKind::kCpu),
-                          {instance.costs, instance.mu}, proving(Solver::kAuto, 1e-4)));
+                          {instance.costs, instance.mu}, certified(Solver::kAuto, 1e-4)));
   }
   set_threads(0);
   const CutResult& result = results.front();
@@ -173,7 +166,7 @@ TEST(Shrinking, AThinGraphGoesWholeToMaxFlow) {
   instance.costs.front() = 1;
   instance.costs.back() = -1;
   const CutResult result = cut(PreparedGraph(instance.graph, DeviceKind::kCpu),
-                               {instance.costs, instance.mu}, proving(Solver::kPdlp, 1e-4));
+                               {instance.costs, instance.mu}, certified(Solver::kPdlp, 1e-4));
   EXPECT_EQ(result.solver, "pdlp+flow");
   EXPECT_EQ(result.remainder, 20'000);
   EXPECT_EQ(result.objective, -1);
@@ -185,7 +178,7 @@ TEST(Shrinking, AStopLeavesLabelsAndFlowsThatProveTheBounds) {
   for (const int allowed : {1, 2}) {
     std::atomic<bool> stop = false;
     int reports = 0;
-    CutOptions options = proving(Solver::kPdlp, 0);
+    CutOptions options = certified(Solver::kPdlp, 0);
     options.control.stop = &stop;
     options.control.progress = [&](const Progress& check) {
       if (check.stage == "shrink" && ++reports == allowed) stop = true;
